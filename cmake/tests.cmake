@@ -1,0 +1,22 @@
+# A program for each tests/unit/*_test.c, tests/fuzz/*_fuzz.c and bench/tools/*.c.
+
+function(add_programs pattern folder)
+  file(GLOB paths CONFIGURE_DEPENDS ${pattern})
+  foreach(path IN LISTS paths)
+    get_filename_component(name "${path}" NAME_WE)
+    add_executable(${name} "${path}")
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+    target_include_directories(${name} PRIVATE tests)
+    target_link_libraries(${name} PRIVATE internals ${ARGN})
+  endforeach()
+endfunction()
+
+if(GCSTATS_TESTS)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+  find_package(Threads REQUIRED)
+  add_programs(tests/unit/*_test.c unit PkgConfig::cmocka Threads::Threads)
+  add_programs(bench/tools/*.c bench Threads::Threads)
+endif()
+if(GCSTATS_FUZZ)
+  add_programs(tests/fuzz/*_fuzz.c fuzz -fsanitize=fuzzer)
+endif()

@@ -1,0 +1,39 @@
+// Everything that one source found: a command and its descendants, or the runs in some logs.
+#ifndef ANALYSIS_RUN_H
+#define ANALYSIS_RUN_H
+
+#include "core/report.h"
+#include "core/stream.h"
+
+struct run_process {
+    struct gcs_stream stream;
+    struct run *run;
+    size_t number;             // from 1, in order of appearance; 0 for the command as a whole
+    struct gcs_process *live;  // NULL once its stream is closed, so that memory stays flat
+    struct gcs_report *report; // as of its closing, or of the last run_update_reports
+};
+
+// Hears each event just after it was counted. At GCS_EVENT_CLOSE, the report is ready as well.
+struct run_listener {
+    void (*event)(struct run_listener *listener, const struct run_process *process,
+                  const struct gcs_event *event);
+};
+
+struct run {
+    struct gcs_sink sink;
+    struct run_listener *listener; // may be NULL
+    struct run_process *command;
+    struct run_process **processes;
+    size_t count, capacity;
+};
+
+struct run *run_new(void);
+void run_free(struct run *run);
+
+// Gives the command and every open process a report of its figures so far.
+void run_update_reports(struct run *run);
+
+// A malloc'd array of the processes, from the one that spent most time in GC to the least.
+const struct run_process **run_by_gc_time(const struct run *run);
+
+#endif

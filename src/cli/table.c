@@ -1,0 +1,12 @@
+#include "cli/command.h"
+
+extern const struct command run_command;
+extern const struct command attach_command;
+extern const struct command runtimes_command;
+
+const struct command *const commands[] = {
+    &run_command,
+    &attach_command,
+    &runtimes_command,
+    NULL,
+};

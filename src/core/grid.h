@@ -1,0 +1,35 @@
+// Aligned columns and wrapped paragraphs for a terminal.
+#ifndef GCS_GRID_H
+#define GCS_GRID_H
+
+#include <stdio.h>
+
+#include "core/format.h"
+
+enum { GCS_GRID_COLUMNS_MAX = 16, GCS_PAGE_WIDTH = 80 };
+
+struct gcs_column {
+    const char *heading; // NULL in every column leaves out the row of headings
+    bool left;           // aligned to the left, not the right
+    size_t width;        // at least
+};
+
+// Set `columns` and `column_count`, and leave the rest zero.
+struct gcs_grid {
+    const struct gcs_column *columns;
+    size_t column_count;
+    char **cells;
+    size_t cell_count, capacity;
+    bool failed;
+};
+
+// Adds the next cell, row by row. The text is copied, and made safe to print.
+void gcs_grid_add(struct gcs_grid *grid, const char *text);
+
+// Prints the rows, indented, and frees them. A column with only "-" or "" in it is left out.
+void gcs_grid_print(struct gcs_grid *grid, FILE *out, struct gcs_style style);
+
+// Prints any text safely, wrapped at spaces, after `lead` and with later lines indented as far.
+void gcs_print_wrapped(FILE *out, const char *lead, const char *text);
+
+#endif

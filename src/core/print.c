@@ -1,0 +1,431 @@
+#include "core/print.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+#include "core/grid.h"
+
+enum { NUMBER_COLUMN = 17, CAUSES_SHOWN = 6, THREADS_SHOWN = 32, SPARKLINE_BARS = 12 };
+
+const char *gcs_command_line(char *buffer, size_t size, const struct gcs_report *report) {
+    static const char needs_no_quotes[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                          "0123456789%+,-./:=@_";
+    char line[1024] = "";
+    size_t used = 0;
+    for (size_t i = 0; i < report->argc && used < sizeof line; i++) {
+        const char *word = report->argv[i];
+        // The program's folder would push what matters off the line.
+        if (i == 0 && word[0] == '/' && !strchr(word, ' '))
+            word = strrchr(word, '/') + 1;
+        const char *quote = word[0] && !word[strspn(word, needs_no_quotes)] ? ""
+                            : strchr(word, '\'')                            ? "\""
+                                                                            : "'";
+        used += (size_t)snprintf(line + used, sizeof line - used, "%s%s%s%s", i > 0 ? " " : "",
+                                 quote, word, quote);
+    }
+    for (char *at = line; (at = strpbrk(at, "\n\t")) != NULL;)
+        *at = ' ';
+    return gcs_printable(buffer, size, gcs_text_of(line));
+}
+
+static const char *signal_name(int64_t number) {
+    static const struct {
+        int number;
+        const char *name;
+    } names[] = {{SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"},
+                 {SIGILL, "SIGILL"},   {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
+                 {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"},
+                 {SIGPIPE, "SIGPIPE"}, {SIGALRM, "SIGALRM"}, {SIGTERM, "SIGTERM"}};
+    for (size_t i = 0; i < GCS_COUNT_OF(names); i++)
+        if (names[i].number == number)
+            return names[i].name;
+    return NULL;
+}
+
+struct gcs_string gcs_format_status(const struct gcs_report *report) {
+    struct gcs_string status = {""};
+    if (signal_name(report->signal))
+        snprintf(status.text, sizeof status.text, "killed by %s", signal_name(report->signal));
+    else if (report->signal >= 0)
+        snprintf(status.text, sizeof status.text, "killed by signal %" PRId64, report->signal);
+    else if (report->exit_code >= 0)
+        snprintf(status.text, sizeof status.text, "exit %" PRId64, report->exit_code);
+    return status;
+}
+
+static void print_if_known(FILE *out, const char *before, const char *text, const char *after) {
+    char safe[128];
+    if (text && text[0])
+        fprintf(out, "%s%s%s", before, gcs_printable(safe, sizeof safe, gcs_text_of(text)), after);
+}
+
+static void print_heading(FILE *out, const struct gcs_report *report, struct gcs_style style) {
+    fputs(gcs_bold(style), out);
+    print_if_known(out, "", report->runtime ? report->runtime : "process", "");
+    print_if_known(out, " ", report->version, "");
+    print_if_known(out, " (", report->collector, ")");
+    fputs(gcs_plain(style), out);
+    char command[44];
+    print_if_known(out, "   ",
+                   report->file ? report->file : gcs_command_line(command, sizeof command, report),
+                   "");
+    if (report->pid >= 0)
+        fprintf(out, "   %spid %" PRId64 "%s", gcs_dim(style), report->pid, gcs_plain(style));
+    fputs(report->signal >= 0 || report->exit_code > 0 ? gcs_alert(style) : gcs_dim(style), out);
+    print_if_known(out, "   ", gcs_format_status(report).text, "");
+    fprintf(out, "%s\n", gcs_plain(style));
+}
+
+static void print_amount(FILE *out, const char *number, const char *label, const char *aside,
+                         struct gcs_style style) {
+    int padding = NUMBER_COLUMN - (int)gcs_text_width(number);
+    fprintf(out, "%*s%s %s", padding > 0 ? padding : 0, "", number, label);
+    if (aside[0]) {
+        int gap = 32 - (int)gcs_text_width(label);
+        fprintf(out, "%*s%s%s%s", gap > 2 ? gap : 2, "", gcs_dim(style), aside, gcs_plain(style));
+    }
+    fputc('\n', out);
+}
+
+static void print_amounts(FILE *out, const struct gcs_statistics *statistics,
+                          struct gcs_style style) {
+    static const struct {
+        enum gcs_field field;
+        const char *label;
+    } rows[] = {
+        {GCS_BYTES_ALLOCATED, "bytes allocated in the heap"},
+        {GCS_BYTES_ALLOCATED_MINOR, "bytes in the minor heap"},
+        {GCS_BYTES_ALLOCATED_MAJOR, "bytes in the major heap"},
+        {GCS_BYTES_MALLOC, "bytes allocated outside it"},
+        {GCS_BYTES_COLLECTED, "bytes collected by GC"},
+        {GCS_BYTES_COPIED, "bytes copied during GC"},
+        {GCS_BYTES_PROMOTED, "bytes promoted"},
+        {GCS_BYTES_MAX_HEAP, "bytes max heap size"},
+        {GCS_BYTES_MAX_LIVE, "bytes max live"},
+        {GCS_BYTES_MAX_SLOP, "bytes max slop"},
+        {GCS_BYTES_MAX_STACK, "bytes max stack size"},
+        {GCS_BYTES_PEAK_MEMORY, "bytes peak total memory use"},
+        {GCS_BYTES_MAX_RSS, "bytes max resident set"},
+    };
+    const struct gcs_figures *figures = &statistics->figures;
+    const char *gap = "\n";
+    for (size_t i = 0; i < GCS_COUNT_OF(rows); i++) {
+        enum gcs_field field = rows[i].field;
+        int64_t bytes = gcs_whole(figures, field);
+        if (bytes < 0)
+            continue;
+        char aside[160] = "";
+        if (field == GCS_BYTES_PROMOTED && gcs_has(figures, GCS_PROMOTED_SHARE))
+            snprintf(aside, sizeof aside, "%8s   %s of allocated", gcs_format_size(bytes).text,
+                     gcs_format_field(figures, GCS_PROMOTED_SHARE, style).text);
+        else if (bytes >= 1000)
+            snprintf(aside, sizeof aside, "%8s", gcs_format_size(bytes).text);
+        fputs(gap, out);
+        gap = "";
+        print_amount(
+            out, gcs_format_marked(gcs_format_whole(bytes), figures->accuracy[field], style).text,
+            rows[i].label, aside, style);
+    }
+    for (size_t i = 0; i < statistics->counter_count; i++) {
+        char label[256];
+        gcs_printable(label, sizeof label, gcs_text_of(statistics->counters[i].name));
+        for (char *at = label; (at = strchr(at, '_')) != NULL;)
+            *at = ' ';
+        fputs(i == 0 ? "\n" : "", out);
+        print_amount(out, gcs_format_whole(statistics->counters[i].count).text, label, "", style);
+    }
+}
+
+static void add_duration_cell(struct gcs_grid *grid, int64_t nanoseconds,
+                              enum gcs_accuracy accuracy, struct gcs_style style) {
+    gcs_grid_add(grid,
+                 gcs_format_marked(gcs_format_duration(nanoseconds, style), accuracy, style).text);
+}
+
+static void print_kinds(FILE *out, const struct gcs_statistics *statistics,
+                        struct gcs_style style) {
+    static const struct gcs_column columns[] = {
+        {"", true, 6},         {"collections", false, 0}, {"pauses", false, 0}, {"cpu", false, 8},
+        {"elapsed", false, 8}, {"longest", false, 8},     {"copied", false, 8},
+    };
+    const uint8_t *accuracy = statistics->figures.accuracy;
+    bool pauses_differ = false;
+    for (size_t i = 0; i < statistics->kind_count; i++) {
+        const struct gcs_kind_totals *kind = &statistics->kinds[i].totals;
+        pauses_differ |= kind->pauses > 0 && kind->pauses != kind->count;
+    }
+    struct gcs_grid grid = {.columns = columns, .column_count = GCS_COUNT_OF(columns)};
+    for (size_t i = 0; i < statistics->kind_count; i++) {
+        const struct gcs_kind_totals *kind = &statistics->kinds[i].totals;
+        if (kind->count == 0 && kind->pauses == 0)
+            continue;
+        gcs_grid_add(&grid, statistics->kinds[i].name);
+        gcs_grid_add(&grid, gcs_format_marked(gcs_format_whole(kind->count),
+                                              accuracy[GCS_COLLECTIONS_COUNT], style)
+                                .text);
+        gcs_grid_add(&grid,
+                     pauses_differ && kind->pauses > 0 ? gcs_format_whole(kind->pauses).text : "-");
+        add_duration_cell(&grid, kind->cpu, accuracy[GCS_GC_CPU], style);
+        add_duration_cell(&grid, kind->elapsed, accuracy[GCS_GC_ELAPSED], style);
+        add_duration_cell(&grid, kind->longest, accuracy[GCS_PAUSES_MAX], style);
+        gcs_grid_add(&grid, gcs_format_marked(gcs_format_size(kind->bytes),
+                                              accuracy[GCS_BYTES_COPIED], style)
+                                .text);
+    }
+    fputc('\n', out);
+    if (grid.cell_count > 0)
+        gcs_grid_print(&grid, out, style);
+    else if (gcs_whole(&statistics->figures, GCS_COLLECTIONS_COUNT) == 0)
+        fputs("  no collections\n", out);
+    else
+        fprintf(out, "  %s collections\n",
+                gcs_format_field(&statistics->figures, GCS_COLLECTIONS_COUNT, style).text);
+}
+
+// A line of short items after a label, folded when it grows too long.
+struct item_line {
+    FILE *out;
+    const char *label;
+    struct gcs_style style;
+    size_t used;
+};
+
+static void add_item(struct item_line *line, const char *first, const char *second) {
+    enum { ITEM_INDENT = 13 };
+    size_t width = gcs_text_width(first) + (second[0] ? 1 + gcs_text_width(second) : 0);
+    if (line->used == 0) {
+        fprintf(line->out, "  %s%-*s%s", gcs_dim(line->style), ITEM_INDENT - 2, line->label,
+                gcs_plain(line->style));
+        line->used = ITEM_INDENT;
+    } else if (line->used + 3 + width > GCS_PAGE_WIDTH) {
+        fprintf(line->out, "\n%*s", ITEM_INDENT, "");
+        line->used = ITEM_INDENT;
+    } else {
+        line->used += (size_t)fprintf(line->out, "   ");
+    }
+    fprintf(line->out, "%s%s%s", first, second[0] ? " " : "", second);
+    line->used += width;
+}
+
+static void add_field_item(struct item_line *line, const char *name,
+                           const struct gcs_figures *figures, enum gcs_field field) {
+    if (gcs_has(figures, field))
+        add_item(line, name, gcs_format_field(figures, field, line->style).text);
+}
+
+// Ends the line, if it had any items, and makes ready for one with the `next` label.
+static void end_items(struct item_line *line, const char *next) {
+    if (line->used > 0)
+        fputc('\n', line->out);
+    line->used = 0;
+    line->label = next;
+}
+
+// Roughly 256 times the base-2 logarithm, which is enough to place a bar.
+static int64_t rough_logarithm(int64_t value) {
+    int64_t result = 0;
+    double rest = (double)gcs_max(value, 1);
+    for (; rest >= 2; result += 256)
+        rest /= 2;
+    return result + (int64_t)((rest - 1) * 256);
+}
+
+// The pauses from shortest to longest, on a logarithmic axis.
+static void add_sparkline(struct item_line *line, const struct gcs_distribution *pauses) {
+    int64_t low = rough_logarithm(pauses->moments.min);
+    int64_t range = rough_logarithm(pauses->moments.max) - low + 1;
+    int64_t bars[SPARKLINE_BARS] = {0};
+    int64_t tallest = 1;
+    for (size_t i = 0; i < pauses->length; i++) {
+        int64_t *bar =
+            &bars[(rough_logarithm(pauses->buckets[i].value) - low) * SPARKLINE_BARS / range];
+        *bar += pauses->buckets[i].count;
+        tallest = gcs_max(tallest, *bar);
+    }
+    char text[3 * SPARKLINE_BARS + 1] = "";
+    char *at = text;
+    for (size_t i = 0; i < SPARKLINE_BARS; i++) {
+        if (bars[i] == 0) {
+            *at++ = ' ';
+            continue;
+        }
+        // U+2581 to U+2588 are the eight heights of bar.
+        *at++ = '\xe2';
+        *at++ = '\x96';
+        *at++ = (char)(0x81 + (int)(7.0 * (double)bars[i] / (double)tallest));
+    }
+    while (at > text && at[-1] == ' ')
+        *--at = '\0';
+    add_item(line, text, "");
+}
+
+static void print_pauses_and_causes(FILE *out, const struct gcs_statistics *statistics,
+                                    struct gcs_style style) {
+    const struct gcs_figures *figures = &statistics->figures;
+    int64_t pauses = statistics->pauses.moments.count;
+    if (gcs_whole(figures, GCS_COLLECTIONS_COUNT) <= 0 && pauses == 0)
+        return;
+    if (gcs_has(figures, GCS_PAUSES_MAX) || statistics->cause_count > 0)
+        fputc('\n', out);
+    struct item_line line = {out, "pauses", style, 0};
+    // A percentile is shown once there are enough pauses for it to differ from the longest.
+    if (pauses >= 2)
+        add_field_item(&line, "p50", figures, GCS_PAUSES_P50);
+    if (pauses >= 10)
+        add_field_item(&line, "p90", figures, GCS_PAUSES_P90);
+    if (pauses >= 100)
+        add_field_item(&line, "p99", figures, GCS_PAUSES_P99);
+    add_field_item(&line, "max", figures, GCS_PAUSES_MAX);
+    if (style.unicode && pauses >= 10 && statistics->pauses.length > 1)
+        add_sparkline(&line, &statistics->pauses);
+
+    end_items(&line, "causes");
+    int64_t others = 0;
+    for (size_t i = 0; i < statistics->cause_count; i++) {
+        const struct gcs_count *cause = &statistics->causes[i];
+        char name[256];
+        if (i < CAUSES_SHOWN)
+            add_item(&line, gcs_format_whole(cause->count).text,
+                     gcs_printable(name, sizeof name, gcs_text_of(cause->name)));
+        else
+            others = gcs_add(others, cause->count);
+    }
+    if (others > 0)
+        add_item(&line, gcs_format_whole(others).text, "others");
+
+    end_items(&line, "of all");
+    if (gcs_whole(figures, GCS_COLLECTIONS_FORCED) > 0)
+        add_item(&line, gcs_format_field(figures, GCS_COLLECTIONS_FORCED, style).text, "forced");
+    if (gcs_whole(figures, GCS_COLLECTIONS_COMPACTIONS) > 0)
+        add_item(&line, gcs_format_field(figures, GCS_COLLECTIONS_COMPACTIONS, style).text,
+                 "compacting");
+
+    end_items(&line, "concurrent");
+    add_field_item(&line, "cpu", figures, GCS_CONCURRENT_CPU);
+    add_field_item(&line, "elapsed", figures, GCS_CONCURRENT_ELAPSED);
+    end_items(&line, "stalls");
+    add_field_item(&line, "count", figures, GCS_STALLS_COUNT);
+    add_field_item(&line, "total", figures, GCS_STALLS_TOTAL);
+    add_field_item(&line, "max", figures, GCS_STALLS_MAX);
+    end_items(&line, "safepoints");
+    add_field_item(&line, "count", figures, GCS_SAFEPOINTS_COUNT);
+    add_field_item(&line, "total", figures, GCS_SAFEPOINTS_TOTAL);
+    add_field_item(&line, "to reach them", figures, GCS_SAFEPOINTS_REACHING);
+    end_items(&line, NULL);
+}
+
+static void print_threads(FILE *out, const struct gcs_report *report, struct gcs_style style) {
+    static const struct gcs_column columns[] = {
+        {"thread", true, 6},    {"collections", false, 0}, {"pauses", false, 0},
+        {"paused", false, 8},   {"of its life", false, 0}, {"allocated", false, 0},
+        {"promoted", false, 0},
+    };
+    static const enum gcs_field fields[] = {GCS_COLLECTIONS_COUNT, GCS_PAUSES_COUNT,
+                                            GCS_GC_ELAPSED,        GCS_GC_ELAPSED_SHARE,
+                                            GCS_BYTES_ALLOCATED,   GCS_BYTES_PROMOTED};
+    if (report->thread_count < 2)
+        return;
+    struct gcs_grid grid = {.columns = columns, .column_count = GCS_COUNT_OF(columns)};
+    for (size_t i = 0; i < report->thread_count && i < THREADS_SHOWN; i++) {
+        char id[24];
+        snprintf(id, sizeof id, "%" PRId64, report->threads[i].thread);
+        gcs_grid_add(&grid, id);
+        for (size_t j = 0; j < GCS_COUNT_OF(fields); j++)
+            gcs_grid_add(&grid,
+                         gcs_format_field(&report->threads[i].figures, fields[j], style).text);
+    }
+    fputc('\n', out);
+    gcs_grid_print(&grid, out, style);
+    if (report->thread_count > THREADS_SHOWN)
+        fprintf(out, "  and %zu more threads, listed in the JSON\n",
+                report->thread_count - THREADS_SHOWN);
+}
+
+static void describe_gc_shares(char *text, size_t size, const struct gcs_figures *figures,
+                               struct gcs_style style) {
+    bool cpu = gcs_has(figures, GCS_GC_CPU_SHARE);
+    bool elapsed = gcs_has(figures, GCS_GC_ELAPSED_SHARE);
+    snprintf(text, size, "%s%s%s%s%s",
+             cpu ? gcs_format_field(figures, GCS_GC_CPU_SHARE, style).text : "",
+             cpu ? " of cpu" : "", cpu && elapsed ? ", " : "",
+             elapsed ? gcs_format_field(figures, GCS_GC_ELAPSED_SHARE, style).text : "",
+             elapsed ? " of elapsed" : "");
+}
+
+static void print_times(FILE *out, const struct gcs_figures *figures, struct gcs_style style) {
+    static const struct gcs_column columns[] = {
+        {"", true, 6}, {"cpu", false, 11}, {"elapsed", false, 8}, {"", true, 0}};
+    static const struct {
+        const char *name;
+        enum gcs_field cpu, elapsed;
+    } rows[] = {{"INIT", GCS_INIT_CPU, GCS_INIT_ELAPSED},
+                {"MUT", GCS_MUT_CPU, GCS_MUT_ELAPSED},
+                {"GC", GCS_GC_CPU, GCS_GC_ELAPSED},
+                {"EXIT", GCS_EXIT_CPU, GCS_EXIT_ELAPSED},
+                {"TOTAL", GCS_TOTAL_CPU, GCS_TOTAL_ELAPSED}};
+    struct gcs_grid grid = {.columns = columns, .column_count = GCS_COUNT_OF(columns)};
+    for (size_t i = 0; i < GCS_COUNT_OF(rows); i++) {
+        if (!gcs_has(figures, rows[i].cpu) && !gcs_has(figures, rows[i].elapsed))
+            continue;
+        char shares[192] = "";
+        if (rows[i].cpu == GCS_GC_CPU)
+            describe_gc_shares(shares, sizeof shares, figures, style);
+        gcs_grid_add(&grid, rows[i].name);
+        gcs_grid_add(&grid, gcs_format_field(figures, rows[i].cpu, style).text);
+        gcs_grid_add(&grid, gcs_format_field(figures, rows[i].elapsed, style).text);
+        gcs_grid_add(&grid, shares);
+    }
+    fputs(grid.cell_count > 0 ? "\n" : "", out);
+    gcs_grid_print(&grid, out, style);
+}
+
+static void print_rates(FILE *out, const struct gcs_figures *figures, struct gcs_style style) {
+    bool rate = gcs_has(figures, GCS_ALLOCATION_RATE);
+    bool productivity = gcs_has(figures, GCS_PRODUCTIVITY);
+    if (!rate && !productivity)
+        return;
+    fputc('\n', out);
+    if (rate) {
+        struct gcs_string size =
+            gcs_format_unit(gcs_real(figures, GCS_ALLOCATION_RATE), GCS_BYTES, style);
+        fprintf(out, "  Alloc rate %s per MUT second%s",
+                gcs_format_marked(size, figures->accuracy[GCS_ALLOCATION_RATE], style).text,
+                productivity ? "  " : "");
+    }
+    if (productivity)
+        fprintf(out, "  Productivity %s", gcs_format_field(figures, GCS_PRODUCTIVITY, style).text);
+    fputc('\n', out);
+}
+
+static void print_notes(FILE *out, const struct gcs_report *report, struct gcs_style style) {
+    // A saved log seldom holds the end of its run, so that is not worth a warning.
+    bool cut_short = !report->finished && !report->unobserved && !report->file;
+    if (!cut_short && !report->unobserved && report->lost_events == 0 && report->note_count == 0)
+        return;
+    fprintf(out, "\n%s", gcs_alert(style));
+    if (report->unobserved)
+        gcs_print_wrapped(out, "  Not observed: ", report->unobserved);
+    if (cut_short)
+        fputs("  Incomplete: the runtime's end was not seen; figures run to the last event.\n",
+              out);
+    if (report->lost_events > 0)
+        fprintf(out, "  Incomplete: events were lost (%s), so totals are lower bounds.\n",
+                gcs_format_whole(report->lost_events).text);
+    fprintf(out, "%s%s", gcs_plain(style), gcs_dim(style));
+    for (size_t i = 0; i < report->note_count; i++)
+        gcs_print_wrapped(out, "  Note: ", report->notes[i]);
+    fputs(gcs_plain(style), out);
+}
+
+void gcs_print_report(FILE *out, const struct gcs_report *report, struct gcs_style style) {
+    print_heading(out, report, style);
+    print_amounts(out, &report->total, style);
+    if (!report->unobserved) {
+        print_kinds(out, &report->total, style);
+        print_pauses_and_causes(out, &report->total, style);
+        print_threads(out, report, style);
+    }
+    print_times(out, &report->total.figures, style);
+    print_rates(out, &report->total.figures, style);
+    print_notes(out, report, style);
+}

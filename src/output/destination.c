@@ -1,0 +1,87 @@
+#include "output/destination.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "system/memory.h"
+
+void destination_use_standard(struct destination *destination, FILE *file) {
+    *destination =
+        (struct destination){.path = file == stdout ? "standard output" : "standard error",
+                             .file = file,
+                             .is_standard = true};
+    fstat(fileno(file), &destination->status);
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+// A name for our own stdout or stderr must not empty it, nor write over what the program wrote.
+static FILE *standard_stream_named(const char *path) {
+    if (strcmp(path, "-") == 0)
+        return stdout;
+    struct stat named;
+    struct stat standard;
+    if (stat(path, &named) != 0 || S_ISCHR(named.st_mode))
+        return NULL;
+    if (fstat(STDOUT_FILENO, &standard) == 0 && is_same_file(&named, &standard))
+        return stdout;
+    return fstat(STDERR_FILENO, &standard) == 0 && is_same_file(&named, &standard) ? stderr : NULL;
+}
+
+bool destination_open(struct destination *destination, const char *path, bool appends,
+                      struct problem *problem) {
+    FILE *standard = standard_stream_named(path);
+    if (standard) {
+        destination_use_standard(destination, standard);
+        return true;
+    }
+    *destination = (struct destination){.path = path, .appends = appends};
+    int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (appends ? O_APPEND : 0);
+    int file = open(path, flags | O_EXCL, 0666);
+    destination->created = file >= 0;
+    if (file < 0 && errno == EEXIST)
+        file = open(path, flags, 0666);
+    if (file < 0)
+        return fail(problem, "cannot write to %s: %s", path, strerror(errno));
+    fstat(file, &destination->status);
+    destination->file = must_have(fdopen(file, "w"));
+    return true;
+}
+
+bool destination_is_file(const struct destination *destination, const struct stat *status) {
+    return S_ISREG(destination->status.st_mode) && is_same_file(&destination->status, status);
+}
+
+static void note_failure(struct destination *destination, bool failed) {
+    if (failed && !destination->error)
+        destination->error = errno ? errno : EIO;
+}
+
+FILE *destination_begin(struct destination *destination) {
+    if (!destination->begun && !destination->is_standard && !destination->appends &&
+        S_ISREG(destination->status.st_mode))
+        note_failure(destination, ftruncate(fileno(destination->file), 0) != 0);
+    destination->begun = true;
+    return destination->file;
+}
+
+void destination_flush(struct destination *destination) {
+    note_failure(destination, fflush(destination->file) != 0 || ferror(destination->file));
+}
+
+bool destination_close(struct destination *destination, struct problem *problem) {
+    if (!destination->file)
+        return true;
+    destination_flush(destination);
+    if (!destination->is_standard)
+        note_failure(destination, fclose(destination->file) != 0);
+    destination->file = NULL;
+    if (destination->created && !destination->begun)
+        unlink(destination->path);
+    return !destination->error ||
+           fail(problem, "cannot write to %s: %s", destination->path, strerror(destination->error));
+}

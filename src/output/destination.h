@@ -1,0 +1,38 @@
+// A file that an output goes to. It is opened before the program starts, so that a bad path costs
+// no run, but emptied only when there is something to write, so that a bad command loses nothing.
+#ifndef OUTPUT_DESTINATION_H
+#define OUTPUT_DESTINATION_H
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "system/problem.h"
+
+struct destination {
+    const char *path; // for messages
+    FILE *file;
+    struct stat status;
+    bool is_standard; // stdout or stderr, which the program may be writing to as well
+    bool appends;
+    bool created;
+    bool begun;
+    int error; // the errno of the first failed write
+};
+
+// "-" is stdout.
+bool destination_open(struct destination *destination, const char *path, bool appends,
+                      struct problem *problem);
+void destination_use_standard(struct destination *destination, FILE *file);
+
+// Whether it is a regular file, and the one that `status` describes.
+bool destination_is_file(const struct destination *destination, const struct stat *status);
+
+// Empties the file, the first time. Returns the stream to write to.
+FILE *destination_begin(struct destination *destination);
+
+void destination_flush(struct destination *destination);
+
+// False if any write failed. A file that was created and never begun is removed again.
+bool destination_close(struct destination *destination, struct problem *problem);
+
+#endif

@@ -1,0 +1,18 @@
+// The JSON report. docs/formats.md is its contract.
+#ifndef OUTPUT_JSON_H
+#define OUTPUT_JSON_H
+
+#include <jansson.h>
+
+#include "analysis/run.h"
+
+enum { JSON_SCHEMA = 1 };
+
+// Each returns a new reference.
+json_t *json_of_process(const struct run_process *process);
+json_t *json_of_run(const struct run *run);
+
+// As every JSON output of gcstats is written.
+void json_write(FILE *out, const json_t *value);
+
+#endif

@@ -1,0 +1,34 @@
+// Finding a runtime's functions, and stepping in front of the ones that it imports.
+#ifndef PRELOAD_HOOK_H
+#define PRELOAD_HOOK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "preload/entry.h"
+
+struct wanted_symbol {
+    const char *name;
+    void *pointer; // the address of the variable to fill
+};
+
+// Fills each pointer, with NULL where there is no such symbol. Returns whether all were found.
+bool find_symbols(const struct wanted_symbol *wanted, size_t count);
+
+// Whether the executable's read-only data holds `text`. This reads all of it, so rule out what
+// can be ruled out first.
+bool executable_holds(const char *text);
+
+// For hook_import: the executable alone, or everything that is loaded now.
+#define IN_EXECUTABLE ""
+#define IN_EVERY_OBJECT NULL
+
+// Points the imports of `name` at `replacement`, in the objects whose path contains `object`.
+// Before it does, it stores what they called in `*original`, a function pointer. No name is
+// exported, so nothing else in the process is affected. False if there was no such import.
+bool hook_import(const char *object, const char *name, void *replacement, void *original);
+
+// Called once, as the probe is loaded.
+void hook_setup(symbol_finder *find_in_libraries);
+
+#endif

@@ -1,0 +1,102 @@
+#include "source/program.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/channel.h"
+#include "system/memory.h"
+
+#define PRELOAD_FILE "libgcstats-preload.so"
+
+char *program_find(const char *name) {
+    if (strchr(name, '/'))
+        return must_have(strdup(name));
+    const char *folder = getenv("PATH");
+    for (folder = folder ? folder : "/bin:/usr/bin";; folder++) {
+        int length = (int)strcspn(folder, ":");
+        char *path = format_text("%.*s%s%s", length, folder, length > 0 ? "/" : "", name);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0)
+            return path;
+        free(path);
+        folder += length;
+        if (!*folder)
+            return NULL;
+    }
+}
+
+char *program_find_preload(struct problem *problem) {
+    // Installed, and in the build folder.
+    static const char *const places[] = {"../" GCSTATS_PRIVATE_LIBDIR, GCSTATS_PRIVATE_LIBDIR};
+    char own[PATH_MAX];
+    if (!realpath("/proc/self/exe", own)) {
+        fail(problem, "cannot find its own file; is /proc mounted? (%s)", strerror(errno));
+        return NULL;
+    }
+    *strrchr(own, '/') = '\0';
+    for (size_t i = GCS_COUNT_OF(places); i-- > 0;) {
+        char *guess = format_text("%s/%s/" PRELOAD_FILE, own, places[i]);
+        char *path = realpath(guess, NULL);
+        free(guess);
+        if (path)
+            return path;
+    }
+    fail(problem, "cannot find " PRELOAD_FILE " in %s/%s", own, places[0]);
+    return NULL;
+}
+
+// Ours, then the user's own. A second copy of ours, from an outer gcstats, would hook twice.
+static void set_preload(const char *ours) {
+    const char *inherited = getenv("LD_PRELOAD");
+    char *value = must_have(strdup(ours));
+    char *rest = must_have(strdup(inherited ? inherited : ""));
+    for (char *at = rest, *entry = NULL; (entry = strsep(&at, ": ")) != NULL;) {
+        if (!entry[0] || strstr(entry, PRELOAD_FILE))
+            continue;
+        char *longer = format_text("%s:%s", value, entry);
+        free(value);
+        value = longer;
+    }
+    setenv("LD_PRELOAD", value, 1);
+    free(value);
+    free(rest);
+}
+
+static void set_variables(const struct program *program) {
+    set_preload(program->preload);
+    setenv(GCS_CHANNEL_VARIABLE, program->channel_address, 1);
+    // The preloaded library says this too, but a program's own defaults would win over it.
+    const char *options = getenv("ASAN_OPTIONS");
+    char *value =
+        format_text("verify_asan_link_order=0%s%s", options ? ":" : "", options ? options : "");
+    setenv("ASAN_OPTIONS", value, 1);
+    free(value);
+    for (size_t i = 0; i < PLAN_WORDS_MAX && program->plan->variables[i]; i++)
+        putenv((char *)program->plan->variables[i]);
+}
+
+pid_t program_start(const struct program *program) {
+    // The pipe closes on a successful exec, and carries errno after a failed one.
+    int outcome[2];
+    if (pipe2(outcome, O_CLOEXEC) != 0)
+        return -1;
+    pid_t pid = fork();
+    int error = pid < 0 ? errno : 0;
+    if (pid == 0) {
+        set_variables(program);
+        signals_restore(program->signals);
+        execvp(program->file, program->plan->argv);
+        error = errno;
+        _exit(write(outcome[1], &error, sizeof error) < 0 ? 126 : 127);
+    }
+    close(outcome[1]);
+    if (pid > 0 && read(outcome[0], &error, sizeof error) > 0)
+        waitpid(pid, NULL, 0);
+    close(outcome[0]);
+    errno = error;
+    return error ? -1 : pid;
+}

@@ -1,0 +1,31 @@
+// Finds the descendants that no probe can enter: Go programs and statically linked ones.
+//
+// Tracing the tree would shut debuggers out and disarm setuid programs, so it is polled. Only the
+// pids given out since the last look are examined, which makes a quiet tree nearly free. A process
+// that lives for less than one interval is missed.
+#ifndef SOURCE_TREE_H
+#define SOURCE_TREE_H
+
+#include "source/watch.h"
+
+struct descendant;
+struct known_program;
+
+struct tree {
+    int load_average; // /proc/loadavg, which ends with the newest pid
+    pid_t newest_pid;
+    int64_t scanned_at, next_scan, last_change;
+    struct descendant *descendants;
+    size_t count, capacity, next_check;
+    struct known_program *programs;
+    size_t program_count, program_capacity;
+};
+
+// `root` began at `start`.
+void tree_open(struct tree *tree, pid_t root, int64_t start);
+void tree_close(struct tree *tree);
+
+// If a look is due, adds what it finds to `watch`. Returns when the next one is.
+int64_t tree_scan(struct tree *tree, struct watch *watch);
+
+#endif

@@ -1,0 +1,48 @@
+// One process with a collector, from when it is found until its stream is closed.
+#ifndef SOURCE_WATCHED_H
+#define SOURCE_WATCHED_H
+
+#include <signal.h>
+
+#include "core/process.h"
+#include "runtimes/runtime.h"
+#include "source/shared_ring.h"
+
+struct watched {
+    struct gcs_stream from_probe; // sorts the ring's events between `stream` and `observer`
+    struct gcs_stream *stream;
+    struct observer *observer; // may be NULL
+    struct shared_ring ring;
+    pid_t pid;
+    ino_t program; // what it runs, if it has no ring to tell of an exec; or 0
+    int pidfd;     // -1 if it had ended already, or the kernel has none
+    int64_t next_read, next_poll, next_sample, next_heartbeat;
+    struct gcs_clocks last_seen;
+    int64_t peak_rss;
+    bool sent_own_end; // its probe gave the last clocks and the peak RSS
+};
+
+struct ending {
+    enum { ENDED, REPLACED_BY_EXEC, STILL_RUNNING } how;
+    const struct gcs_clocks *at; // when, if that is known better than by looking now
+    const siginfo_t *status;     // may be NULL
+    int64_t peak_rss;            // or GCS_UNKNOWN
+};
+
+struct watched *watched_new(struct gcs_sink *sink, const char *runtime);
+void watched_set_pid(struct watched *watched, pid_t pid);
+void watched_set_observer(struct watched *watched, struct observer *observer);
+
+// Reads whatever is due at `now`, and returns when more will be.
+int64_t watched_service(struct watched *watched, int64_t now);
+
+// Whether it has ended or run another program without `pidfd` telling, and if so how.
+bool watched_is_gone(const struct watched *watched, struct ending *ending);
+
+// Reads for the last time, closes the stream and frees `watched`.
+void watched_finish(struct watched *watched, const struct ending *ending);
+
+// Sends a status as waitid gave it.
+void send_status(struct gcs_stream *stream, const siginfo_t *status);
+
+#endif

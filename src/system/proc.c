@@ -1,0 +1,75 @@
+#include "system/proc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+#include "core/procfs.h"
+#include "system/memory.h"
+
+bool proc_status(pid_t pid, struct proc_status *status) {
+    // Fields are numbered as in proc(5). The second, the name, may hold any character.
+    enum { STATE = 3, PARENT = 4, FLAGS = 9, START_TIME = 22, EXIT_SIGNAL = 38 };
+    char line[1024];
+    char *at = gcs_proc_read(pid, "stat", line, sizeof line) ? strrchr(line, ')') : NULL;
+    if (!at || strlen(at) < 3)
+        return false;
+    status->state = at[2];
+    at += 3;
+    long long fields[EXIT_SIGNAL + 1];
+    for (int field = STATE + 1; field <= EXIT_SIGNAL; field++)
+        fields[field] = strtoll(at, &at, 10);
+    status->parent = (pid_t)fields[PARENT];
+    status->flags = (unsigned)fields[FLAGS];
+    status->is_thread = fields[EXIT_SIGNAL] == -1;
+    int64_t age =
+        gcs_clock(CLOCK_BOOTTIME) - fields[START_TIME] * (GCS_SECOND / sysconf(_SC_CLK_TCK));
+    status->start_time = gcs_excess(gcs_now(), age);
+    return true;
+}
+
+int64_t proc_cpu(pid_t pid) {
+    clockid_t clock = 0;
+    return pid > 0 && clock_getcpuclockid(pid, &clock) == 0 ? gcs_clock(clock) : -1;
+}
+
+struct proc_path {
+    char text[32];
+};
+
+static struct proc_path executable_path(pid_t pid) {
+    struct proc_path path;
+    snprintf(path.text, sizeof path.text, "/proc/%ld/exe", (long)pid);
+    return path;
+}
+
+bool proc_open_executable(pid_t pid, struct executable *executable) {
+    return executable_open(executable, executable_path(pid).text);
+}
+
+ino_t proc_executable_inode(pid_t pid) {
+    struct stat status;
+    return stat(executable_path(pid).text, &status) == 0 ? status.st_ino : 0;
+}
+
+char *proc_find_mapping(pid_t pid, const char *part) {
+    int file = gcs_proc_open(pid, "maps");
+    if (file < 0)
+        return NULL;
+    FILE *maps = must_have(fdopen(file, "r"));
+    char *found = NULL;
+    char *line = NULL;
+    size_t size = 0;
+    while (!found && getline(&line, &size, maps) > 0) {
+        const char *path = strchr(line, '/');
+        if (path && strstr(path, part))
+            found = must_have(strndup(path, strcspn(path, "\n")));
+    }
+    free(line);
+    fclose(maps);
+    return found;
+}
+
+int proc_open_pidfd(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }

@@ -1,0 +1,34 @@
+// Looking at another process from outside.
+#ifndef SYSTEM_PROC_H
+#define SYSTEM_PROC_H
+
+#include <sys/types.h>
+
+#include "system/executable.h"
+
+struct proc_status {
+    char state; // as ps shows it
+    pid_t parent;
+    unsigned flags;     // the kernel's PF_ bits
+    bool is_thread;     // and not a process
+    int64_t start_time; // on the monotonic clock, to about 10 ms
+};
+
+// False if there is no such process.
+bool proc_status(pid_t pid, struct proc_status *status);
+
+// The CPU time of all its threads, or -1. It can still be read from a zombie.
+int64_t proc_cpu(pid_t pid);
+
+bool proc_open_executable(pid_t pid, struct executable *executable);
+
+// The inode of the program that it runs now; 0 if it has ended or is not ours to look at.
+ino_t proc_executable_inode(pid_t pid);
+
+// The malloc'd path of the first mapped file whose path contains `part`, or NULL.
+char *proc_find_mapping(pid_t pid, const char *part);
+
+// A descriptor that becomes readable when the process ends, or -1.
+int proc_open_pidfd(pid_t pid);
+
+#endif
