@@ -1,0 +1,2 @@
+'use strict';
+process.kill(process.pid, 'SIGCONT');
