@@ -11,6 +11,28 @@ target_link_options(preload PRIVATE -nostdlib -Wl,-z,noseparate-code -Wl,-z,nore
 install(TARGETS preload LIBRARY DESTINATION ${GCSTATS_PRIVATE_LIBDIR})
 add_dependencies(gcstats preload)
 
+# A 32-bit child complains of a 64-bit library. Where there can be such children, LD_PRELOAD names
+# the library by the loader's ${PLATFORM}, and each 32-bit spelling is a library with nothing in it.
+# The empty spelling is what a script makes of that name by expanding it.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  file(CONFIGURE OUTPUT ${GCSTATS_GENERATED}/nothing.c CONTENT "typedef int nothing;")
+  foreach(platform i586 i686)
+    add_library(preload_${platform} MODULE ${GCSTATS_GENERATED}/nothing.c)
+    set_target_properties(preload_${platform} PROPERTIES OUTPUT_NAME gcstats-preload-${platform}
+                          LIBRARY_OUTPUT_DIRECTORY "${private_libdir}")
+    target_compile_options(preload_${platform} PRIVATE -m32 -ffreestanding)
+    target_link_options(preload_${platform} PRIVATE -m32 -nostdlib)
+    install(TARGETS preload_${platform} LIBRARY DESTINATION ${GCSTATS_PRIVATE_LIBDIR})
+    add_dependencies(gcstats preload_${platform})
+  endforeach()
+  file(MAKE_DIRECTORY "${private_libdir}")
+  foreach(platform "" x86_64 haswell xeon_phi)
+    set(link "${private_libdir}/libgcstats-preload-${platform}.so")
+    file(CREATE_LINK libgcstats-preload.so "${link}" SYMBOLIC)
+    install(FILES "${link}" DESTINATION ${GCSTATS_PRIVATE_LIBDIR})
+  endforeach()
+endif()
+
 add_library(probe_base OBJECT src/preload/probe.c src/preload/hook.c src/core/channel.c
             src/core/procfs.c src/core/ring.c src/core/stream.c src/core/wire.c)
 

@@ -7,6 +7,7 @@
 
 #include "core/clock.h"
 #include "runtimes/table.h"
+#include "source/preload_path.h"
 #include "source/program.h"
 #include "source/tree.h"
 #include "system/proc.h"
@@ -171,7 +172,7 @@ static enum launch_outcome run(struct launch *launch, const char *preload, char 
 enum launch_outcome launch(char **command, char **own_argv, struct audience *audience,
                            struct problem *problem) {
     struct launch launch = {.command = command, .watch = {.audience = audience}};
-    char *preload = program_find_preload(problem);
+    char *preload = preload_path(problem);
     enum launch_outcome outcome = LAUNCH_FAILED;
     if (preload && listener_open(&launch.listener, problem)) {
         if (signals_open(&launch.signals, problem)) {

@@ -2,15 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
+
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/channel.h"
+#include "source/preload_path.h"
 #include "system/memory.h"
-
-#define PRELOAD_FILE "libgcstats-preload.so"
 
 char *program_find(const char *name) {
     if (strchr(name, '/'))
@@ -29,33 +28,13 @@ char *program_find(const char *name) {
     }
 }
 
-char *program_find_preload(struct problem *problem) {
-    // Installed, and in the build folder.
-    static const char *const places[] = {"../" GCSTATS_PRIVATE_LIBDIR, GCSTATS_PRIVATE_LIBDIR};
-    char own[PATH_MAX];
-    if (!realpath("/proc/self/exe", own)) {
-        fail(problem, "cannot find its own file; is /proc mounted? (%s)", strerror(errno));
-        return NULL;
-    }
-    *strrchr(own, '/') = '\0';
-    for (size_t i = GCS_COUNT_OF(places); i-- > 0;) {
-        char *guess = format_text("%s/%s/" PRELOAD_FILE, own, places[i]);
-        char *path = realpath(guess, NULL);
-        free(guess);
-        if (path)
-            return path;
-    }
-    fail(problem, "cannot find " PRELOAD_FILE " in %s/%s", own, places[0]);
-    return NULL;
-}
-
 // Ours, then the user's own. A second copy of ours, from an outer gcstats, would hook twice.
 static void set_preload(const char *ours) {
     const char *inherited = getenv("LD_PRELOAD");
     char *value = must_have(strdup(ours));
     char *rest = must_have(strdup(inherited ? inherited : ""));
     for (char *at = rest, *entry = NULL; (entry = strsep(&at, ": ")) != NULL;) {
-        if (!entry[0] || strstr(entry, PRELOAD_FILE))
+        if (!entry[0] || strstr(entry, PRELOAD_STEM))
             continue;
         char *longer = format_text("%s:%s", value, entry);
         free(value);

@@ -8,9 +8,6 @@
 // The malloc'd path of the file that execvp would run, or NULL.
 char *program_find(const char *name);
 
-// The malloc'd value that LD_PRELOAD needs for our library, which lies near gcstats's own file.
-char *program_find_preload(struct problem *problem);
-
 struct program {
     const char *file; // as the user named it
     const struct launch_plan *plan;

@@ -9,8 +9,7 @@
 #include "system/proc.h"
 
 #define BUSY_READ_INTERVAL (2 * GCS_MILLISECOND)
-#define READ_INTERVAL (50 * GCS_MILLISECOND)
-#define SAMPLE_INTERVAL (100 * GCS_MILLISECOND)
+#define READ_INTERVAL (100 * GCS_MILLISECOND)
 #define HEARTBEAT_INTERVAL GCS_SECOND
 
 static void sort_probe_event(struct gcs_stream *from_probe, const struct gcs_event *event) {
@@ -67,26 +66,29 @@ static void send_last_seen(struct watched *watched) {
     gcs_send_figure(watched->stream, GCS_BYTES_MAX_RSS, watched->peak_rss, 0);
 }
 
+static void read_ring(struct watched *watched, int64_t now) {
+    struct gcs_ring_reader *reader = &watched->ring.reader;
+    bool busy = shared_ring_is_open(&watched->ring) &&
+                gcs_ring_read(reader, &watched->from_probe, false) > reader->ring.capacity / 64;
+    watched->next_read = next_tick(now, busy ? BUSY_READ_INTERVAL : READ_INTERVAL);
+}
+
 int64_t watched_service(struct watched *watched, int64_t now) {
-    if (now >= watched->next_read) {
-        struct gcs_ring_reader *reader = &watched->ring.reader;
-        bool busy = shared_ring_is_open(&watched->ring) &&
-                    gcs_ring_read(reader, &watched->from_probe, false) > reader->ring.capacity / 64;
-        watched->next_read = now + (busy ? BUSY_READ_INTERVAL : READ_INTERVAL);
-    }
+    if (now >= watched->next_read)
+        read_ring(watched, now);
     if (now >= watched->next_sample && !shared_ring_is_abandoned(&watched->ring)) {
         sample(watched);
-        watched->next_sample = now + SAMPLE_INTERVAL;
+        watched->next_sample = next_tick(now, READ_INTERVAL);
         if (now >= watched->next_heartbeat) {
             send_last_seen(watched);
-            watched->next_heartbeat = now + HEARTBEAT_INTERVAL;
+            watched->next_heartbeat = next_tick(now, HEARTBEAT_INTERVAL);
         }
     }
     struct observer *observer = watched->observer;
     if (!observer || !observer->poll)
         return watched->next_read;
     if (now >= watched->next_poll)
-        watched->next_poll = gcs_add(now, gcs_max(observer->poll(observer), 0));
+        watched->next_poll = next_tick(now, observer->poll(observer));
     return gcs_min(watched->next_read, watched->next_poll);
 }
 
@@ -116,8 +118,8 @@ void send_status(struct gcs_stream *stream, const siginfo_t *status) {
 static void send_final_clocks(struct watched *watched, const struct ending *ending,
                               struct gcs_clocks found) {
     struct gcs_stream *stream = watched->stream;
-    // Its parent has reaped it, so we may have come late, and its own word is the better one.
-    if (found.cpu < 0 && watched->sent_own_end)
+    // We may have come late, so unless the moment is known, its own word is the better one.
+    if (watched->sent_own_end && !ending->at)
         return;
     watched->last_seen.elapsed = found.elapsed;
     watched->last_seen.cpu = gcs_max(watched->last_seen.cpu, found.cpu);

@@ -29,6 +29,12 @@ struct ending {
     int64_t peak_rss;            // or GCS_UNKNOWN
 };
 
+// The next multiple of `interval`. Waking up is most of what watching costs, so all that is
+// periodic falls on the same moments.
+static inline int64_t next_tick(int64_t now, int64_t interval) {
+    return interval > 0 ? gcs_add(now - now % interval, interval) : now;
+}
+
 struct watched *watched_new(struct gcs_sink *sink, const char *runtime);
 void watched_set_pid(struct watched *watched, pid_t pid);
 void watched_set_observer(struct watched *watched, struct observer *observer);
