@@ -25,6 +25,7 @@ enum gcs_event_type {
     GCS_EVENT_SPAN,
     // AMOUNT collections of the kind `name` that were not seen one by one, with their ELAPSED, CPU
     // and COPIED if known. An AMOUNT of 0 declares a kind: kinds are listed as first named.
+    // With GCS_TOTAL, its GCS_MAJOR or the lack of it replaces what was said of the kind before.
     GCS_EVENT_TALLY,
     // Sizes read between collections, such as the allocation after the last one.
     GCS_EVENT_SAMPLE,

@@ -118,7 +118,7 @@ static void add_collector_work(struct gcs_summary *summary, const struct gcs_eve
     struct gcs_kind_totals *kind = NULL;
     if (event->name.length > 0) {
         kind = kind_named(summary, event->name);
-        kind->major |= (event->flags & GCS_MAJOR) != 0;
+        kind->major = (event->flags & GCS_MAJOR) || (kind->major && !(event->flags & GCS_TOTAL));
         accumulate(&kind->bytes, gcs_event_get(event, GCS_COPIED));
     }
     add_sizes(summary, event);

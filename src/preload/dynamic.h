@@ -12,6 +12,18 @@ static inline const ElfW(Phdr) * object_segment(const struct dl_phdr_info *objec
     return NULL;
 }
 
+// The loaded segment that holds `address`, or NULL.
+static inline const ElfW(Phdr) *
+    object_contains(const struct dl_phdr_info *object, const void *address) {
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            (ElfW(Addr))address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return segment;
+    }
+    return NULL;
+}
+
 static inline void *object_address(const struct dl_phdr_info *object, ElfW(Addr) offset) {
     return (void *)(object->dlpi_addr + offset);
 }

@@ -31,25 +31,6 @@ bool find_symbols(const struct wanted_symbol *wanted, size_t count) {
     return all;
 }
 
-static int search_executable(struct dl_phdr_info *object, size_t size, void *text) {
-    (void)size;
-    // Older linkers put constants in the segment of the code, so that is searched, but last.
-    static const ElfW(Word) passes[] = {PF_R, PF_R | PF_X};
-    for (size_t pass = 0; pass < 2; pass++)
-        for (size_t i = object->dlpi_phnum; i-- > 0;) {
-            const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-            if (segment->p_type == PT_LOAD && segment->p_flags == passes[pass] &&
-                memmem(object_address(object, segment->p_vaddr), segment->p_filesz, text,
-                       strlen(text)))
-                return 1;
-        }
-    return -1;
-}
-
-bool executable_holds(const char *text) {
-    return dl_iterate_phdr(search_executable, (void *)text) > 0;
-}
-
 struct hook_request {
     const char *object;
     const char *name;
@@ -59,16 +40,6 @@ struct hook_request {
     bool has_original;
     bool hooked;
 };
-
-static bool object_contains(const struct dl_phdr_info *object, const void *address) {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            (uintptr_t)address - (object->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
-            return true;
-    }
-    return false;
-}
 
 // The function that a slot leads to: the user's own interposer or another probe's hook, if any.
 static void *slot_target(const struct dl_phdr_info *object, void *const *slot, const char *name) {

@@ -15,10 +15,6 @@ struct wanted_symbol {
 // Fills each pointer, with NULL where there is no such symbol. Returns whether all were found.
 bool find_symbols(const struct wanted_symbol *wanted, size_t count);
 
-// Whether the executable's read-only data holds `text`. This reads all of it, so rule out what
-// can be ruled out first.
-bool executable_holds(const char *text);
-
 // For hook_import: the executable alone, or everything that is loaded now.
 #define IN_EXECUTABLE ""
 #define IN_EVERY_OBJECT NULL
