@@ -1,0 +1,141 @@
+// The life of a Ruby process: when the probe can start, and each way that the process can end.
+#include <errno.h>
+
+#include "preload/probe.h"
+#include "runtimes/ruby/probe_api.h"
+#include "runtimes/ruby/probe_collector.h"
+#include "runtimes/ruby/probe_heap.h"
+
+static struct {
+    char *(*getenv)(const char *name);
+    int (*run_node)(void *node);
+    void (*exit_at_once)(int status);
+    int (*execv)(const char *path, char *const *arguments);
+    int (*execve)(const char *path, char *const *arguments, char *const *variables);
+    int (*daemon)(int keep_directory, int keep_files);
+} real;
+
+static enum { WAITING, REFUSED, RUNNING, SHUT_DOWN } state;
+
+static bool can_read_heap(void) { return state == RUNNING && ruby.thread_has_lock(); }
+
+// A child that is on its way to running another program is not connected, and stays unreported.
+static void sample_if_connected(enum ruby_moment moment) {
+    if (probe_is_connected() && can_read_heap())
+        collector_send_sample(moment);
+}
+
+static void sample_and_exit(int status) {
+    sample_if_connected(RUBY_LEAVES);
+    real.exit_at_once(status);
+}
+
+static int stay(int result) {
+    sample_if_connected(RUBY_STAYS);
+    return result;
+}
+
+static int sample_and_execv(const char *path, char *const *arguments) {
+    sample_if_connected(RUBY_LEAVES);
+    return stay(real.execv(path, arguments));
+}
+
+static int sample_and_execve(const char *path, char *const *arguments, char *const *variables) {
+    sample_if_connected(RUBY_LEAVES);
+    return stay(real.execve(path, arguments, variables));
+}
+
+static int sample_and_detach(int keep_directory, int keep_files) {
+    sample_if_connected(RUBY_LEAVES);
+    return stay(real.daemon(keep_directory, keep_files));
+}
+
+// Being the first that is registered, it runs after all the program's at_exit blocks.
+static void sample_at_end(ruby_value unused) {
+    (void)unused;
+    collector_send_sample(RUBY_SCRIPT_ENDS);
+    state = SHUT_DOWN;
+}
+
+static void watch_endings(void) {
+    const char *object = ruby_object();
+    ruby.set_end_proc(sample_at_end, RUBY_FALSE);
+    hook_import(object, "_exit", (void *)sample_and_exit, &real.exit_at_once);
+    hook_import(object, "execv", (void *)sample_and_execv, &real.execv);
+    hook_import(object, "execve", (void *)sample_and_execve, &real.execve);
+    hook_import(object, "daemon", (void *)sample_and_detach, &real.daemon);
+}
+
+static void describe(struct gcs_stream *stream) {
+    if (ruby.version)
+        gcs_send_detail(stream, GCS_DETAIL_VERSION, gcs_text_of(ruby.version));
+    if (state != RUNNING)
+        return;
+    gcs_send_kind(stream, ruby_kind(0), 0);
+    gcs_send_kind(stream, ruby_kind(GCS_MAJOR), GCS_MAJOR);
+    gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
+    gcs_send_figure(stream, GCS_COLLECTIONS_COMPACTIONS, 0, 0);
+    gcs_send_accuracy(stream, GCS_BYTES_MALLOC, GCS_ESTIMATE);
+    if (heap_knows_slot_sizes())
+        return;
+    static const enum gcs_field in_slots[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COLLECTED,
+                                              GCS_BYTES_MAX_HEAP, GCS_BYTES_MAX_LIVE};
+    for (size_t i = 0; i < GCS_COUNT_OF(in_slots); i++)
+        gcs_send_accuracy(stream, in_slots[i], GCS_LOWER_BOUND);
+    gcs_send_accuracy(stream, GCS_BYTES_MAX_SLOP, GCS_UPPER_BOUND);
+    gcs_send_note(stream,
+                  "This Ruby does not count objects by size, so each counts as the smallest.");
+}
+
+// The child of any other thread cannot go on to run Ruby.
+static void restart_after_fork(void) {
+    if (can_read_heap())
+        heap_restart_totals();
+}
+
+static const struct probe ruby_probe = {
+    .runtime = "ruby", .describe = describe, .forked = restart_after_fork};
+
+static void start_watching(void) {
+    state = REFUSED;
+    if (!heap_prepare()) {
+        probe_give_up(&ruby_probe, "its collector lacks the counters of Ruby's own, 2.7 or later");
+        return;
+    }
+    state = RUNNING;
+    if (!probe_connect(&ruby_probe, -1)) {
+        state = REFUSED;
+        return;
+    }
+    heap_send_missed_collections(probe_stream());
+    collector_watch();
+    watch_endings();
+}
+
+// Every Ruby, static or embedded too, asks for this variable as it sets up its load path. That is
+// after the interpreter is ready, and before it has loaded or collected anything.
+static char *start_at_load_path(const char *name) {
+    if (state == WAITING && strcmp(name, "RUBYLIB") == 0 && *ruby.gc_module) {
+        int error = errno;
+        start_watching();
+        errno = error;
+    }
+    return real.getenv(name);
+}
+
+// `ruby -v` comes here without a load path.
+static int end_init(void *node) {
+    if (state == WAITING)
+        start_watching();
+    sample_if_connected(RUBY_SCRIPT_STARTS);
+    return real.run_node(node);
+}
+
+void probe_start(void) {
+    if (!ruby_find_api()) {
+        probe_give_up(&ruby_probe, "this build does not export the functions of Ruby 2.7 or later");
+        return;
+    }
+    hook_import(ruby_object(), "getenv", (void *)start_at_load_path, &real.getenv);
+    hook_import(IN_EXECUTABLE, "ruby_run_node", (void *)end_init, &real.run_node);
+}
