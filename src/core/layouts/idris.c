@@ -19,7 +19,10 @@ static struct gcs_string local_whole(locale_t locale, int64_t number) {
     if (!locale || number < 0)
         return result;
     locale_t before = uselocale(locale);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat" // the flag that groups digits is POSIX, not ISO C
     snprintf(result.text, sizeof result.text, "%'lld", (long long)number);
+#pragma GCC diagnostic pop
     uselocale(before);
     return result;
 }
