@@ -15,6 +15,7 @@ static const struct option_row report_options[] = {
     {"events", 'v', NULL, "print a line for each collection, as it happens"},
     {"all", 0, NULL, "give a full report for every process"},
     {"layout", 0, "NAME", "print the report as racket, mlton, idris, olly, olly-json or gc-hook"},
+    {"budget", 0, "LIMIT", "exit 123 unless LIMIT holds, as in 'pauses.p99_ns<10ms'"},
     {0},
 };
 

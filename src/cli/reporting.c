@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "output/budget.h"
+#include "output/json.h"
 #include "system/memory.h"
 
 static struct reporting *reporting_of(struct run_listener *listener) {
@@ -125,6 +127,33 @@ static bool share_stdout(struct reporting *reporting, const struct arguments *ar
            fail(problem, "two outputs would go to standard output");
 }
 
+static bool parse_budgets(struct reporting *reporting, const struct arguments *arguments,
+                          struct problem *problem) {
+    reporting->budgets = allocate(arguments->option_count, sizeof *reporting->budgets);
+    reporting->error_style = style_for(arguments, stderr);
+    for (size_t i = 0; i < arguments->option_count; i++)
+        if (strcmp(arguments->options[i].name, "budget") == 0 &&
+            !budget_parse(&reporting->budgets[reporting->budget_count++],
+                          arguments->options[i].value, problem))
+            return false;
+    return true;
+}
+
+static bool meets_budgets(const struct reporting *reporting) {
+    json_t *report = reporting->budget_count > 0 ? json_of_run(reporting->run) : NULL;
+    bool met = true;
+    for (size_t i = 0; i < reporting->budget_count; i++) {
+        size_t count = 0;
+        struct budget_remark *remarks = budget_check(&reporting->budgets[i], report, &count);
+        print_budget_remarks(stderr, remarks, count, reporting->error_style);
+        for (size_t j = 0; j < count; j++)
+            met &= !breaks_budget(&remarks[j]);
+        free(remarks);
+    }
+    json_decref(report);
+    return met;
+}
+
 bool reporting_open(struct reporting *reporting, const struct arguments *arguments,
                     FILE *text_stream, struct problem *problem) {
     size_t most = arguments->option_count + 1;
@@ -135,7 +164,8 @@ bool reporting_open(struct reporting *reporting, const struct arguments *argumen
     reporting->audience =
         (struct audience){&reporting->run->sink, flush_outputs, print_report_so_far};
     reporting->run->listener = &reporting->listener;
-    if (!open_text(reporting, arguments, text_stream, problem) ||
+    if (!parse_budgets(reporting, arguments, problem) ||
+        !open_text(reporting, arguments, text_stream, problem) ||
         !open_formats(reporting, arguments, problem) ||
         !share_stdout(reporting, arguments, problem))
         return false;
@@ -162,8 +192,10 @@ int reporting_close(struct reporting *reporting, struct problem *problem) {
             output->format->end(output);
         destination_close(&output->destination, problem);
     }
+    bool broken = reports && !meets_budgets(reporting);
+    free(reporting->budgets);
     free(reporting->outputs);
     free(reporting->streaming);
     run_free(reporting->run);
-    return has_failed(problem) ? STATUS_ERROR : 0;
+    return has_failed(problem) ? STATUS_ERROR : broken ? STATUS_BUDGET_BROKEN : 0;
 }

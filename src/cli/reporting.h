@@ -2,6 +2,7 @@
 #ifndef CLI_REPORTING_H
 #define CLI_REPORTING_H
 
+#include "analysis/budget.h"
 #include "cli/arguments.h"
 #include "output/output.h"
 #include "source/source.h"
@@ -16,6 +17,9 @@ struct reporting {
     struct output **streaming; // those that want each event
     size_t streaming_count;
     bool begun;
+    struct budget *budgets;
+    size_t budget_count;
+    struct gcs_style error_style;
 };
 
 // Opens every output. Unless -o says otherwise, the text goes to `text_stream`. Call

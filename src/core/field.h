@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The version of the JSON report, whose keys are the paths below.
+enum { GCS_JSON_SCHEMA = 1 };
+
 enum gcs_unit { GCS_BYTES, GCS_NANOSECONDS, GCS_NUMBER, GCS_SHARE, GCS_BYTES_PER_SECOND };
 
 // How two readings of a field combine. A derived field is computed from others for each report.

@@ -7,9 +7,13 @@
 
 enum { NUMBER_COLUMN = 17, CAUSES_SHOWN = 6, THREADS_SHOWN = 32, SPARKLINE_BARS = 12 };
 
-const char *gcs_command_line(char *buffer, size_t size, const struct gcs_report *report) {
+bool gcs_is_plain_word(const char *word) {
     static const char needs_no_quotes[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                           "0123456789%+,-./:=@_";
+    return word[0] && !word[strspn(word, needs_no_quotes)];
+}
+
+const char *gcs_command_line(char *buffer, size_t size, const struct gcs_report *report) {
     char line[1024] = "";
     size_t used = 0;
     for (size_t i = 0; i < report->argc && used < sizeof line; i++) {
@@ -17,9 +21,7 @@ const char *gcs_command_line(char *buffer, size_t size, const struct gcs_report 
         // The program's folder would push what matters off the line.
         if (i == 0 && word[0] == '/' && !strchr(word, ' '))
             word = strrchr(word, '/') + 1;
-        const char *quote = word[0] && !word[strspn(word, needs_no_quotes)] ? ""
-                            : strchr(word, '\'')                            ? "\""
-                                                                            : "'";
+        const char *quote = gcs_is_plain_word(word) ? "" : strchr(word, '\'') ? "\"" : "'";
         used += (size_t)snprintf(line + used, sizeof line - used, "%s%s%s%s", i > 0 ? " " : "",
                                  quote, word, quote);
     }

@@ -118,7 +118,7 @@ json_t *json_of_run(const struct run *run) {
     const struct gcs_report *command = run->command->report;
     const struct gcs_figures *figures = &command->total.figures;
     json_t *object = must_have(json_object());
-    set_whole(object, "schema", JSON_SCHEMA);
+    set_whole(object, "schema", GCS_JSON_SCHEMA);
     json_object_set_new(object, "command", json_of_strings(command->argv, command->argc));
     add_status(object, command);
     set_whole(object, "cpu_ns", gcs_whole(figures, GCS_TOTAL_CPU));
@@ -131,6 +131,19 @@ json_t *json_of_run(const struct run *run) {
         json_array_append_new(processes, json_of_process(run->processes[i]));
     json_object_set_new(object, "processes", processes);
     return object;
+}
+
+json_t *json_of_text(const char *any_bytes) {
+    char *valid = must_have(gcs_utf8_copy(gcs_text_of(any_bytes)));
+    json_t *string = json_string(valid);
+    free(valid);
+    return string;
+}
+
+json_t *json_extending(json_t *report) {
+    return must_have(
+        report ? json_copy(report)
+               : json_pack("{s:i, s:[], s:[]}", "schema", GCS_JSON_SCHEMA, "command", "processes"));
 }
 
 void json_write(FILE *out, const json_t *value) {

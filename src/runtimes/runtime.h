@@ -14,7 +14,8 @@
 // its peak RSS and its status.
 struct observer {
     // Reads what is new, and returns the nanoseconds until it wants to again. It is also called
-    // when `wake` is readable and when gcstats gets SIGCHLD. May be NULL.
+    // when `wake` is readable and when gcstats gets SIGCHLD, and always after `decode` has had what
+    // the probe sent so far. Wake-ups are shared if the time divides 100 ms. May be NULL.
     int64_t (*poll)(struct observer *observer);
     // Takes each GCS_EVENT_RAW from the probe. These are untrusted. May be NULL.
     void (*decode)(struct observer *observer, const struct gcs_event *raw);
@@ -85,6 +86,7 @@ struct runtime {
     struct observer *(*prepare)(const struct target *target, struct launch_plan *plan);
     // It has been found among the descendants, without a probe.
     struct observer *(*follow)(const struct target *target);
+    bool follows_static_only; // because its probe enters the others
 
     // For `gcstats attach`. NULL with a problem if it cannot be done. Here it is the observer that
     // sends the run's first moment: GCS_PHASE_MUT now (with proc_cpu) if its figures start now, or

@@ -28,7 +28,8 @@ const struct runtime *runtime_named(const char *name) {
 const struct runtime *runtime_of(const struct target *target, bool any) {
     for (const struct runtime *const *row = runtimes; *row; row++) {
         const struct runtime *runtime = *row;
-        bool wanted = any || runtime->follow || target->executable->is_static;
+        bool wanted = any || (runtime->follow && !runtime->follows_static_only) ||
+                      target->executable->is_static;
         if (wanted && runtime->recognise && runtime->recognise(target))
             return runtime;
     }

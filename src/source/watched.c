@@ -74,7 +74,9 @@ static void read_ring(struct watched *watched, int64_t now) {
 }
 
 int64_t watched_service(struct watched *watched, int64_t now) {
-    if (now >= watched->next_read)
+    struct observer *observer = watched->observer;
+    bool polls = observer && observer->poll;
+    if (now >= watched->next_read || (polls && now >= watched->next_poll))
         read_ring(watched, now);
     if (now >= watched->next_sample && !shared_ring_is_abandoned(&watched->ring)) {
         sample(watched);
@@ -84,8 +86,7 @@ int64_t watched_service(struct watched *watched, int64_t now) {
             watched->next_heartbeat = next_tick(now, HEARTBEAT_INTERVAL);
         }
     }
-    struct observer *observer = watched->observer;
-    if (!observer || !observer->poll)
+    if (!polls)
         return watched->next_read;
     if (now >= watched->next_poll)
         watched->next_poll = next_tick(now, observer->poll(observer));

@@ -106,6 +106,11 @@ wait_until() {
     done
 }
 
+# has_ended PID: it is gone, or a zombie.
+has_ended() {
+    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
 # compile_c NAME SOURCE [FLAG...]: builds it once for this .bats file, and copies it here.
 compile_c() {
     local name=$1

@@ -1,0 +1,214 @@
+#include "analysis/metric.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define COUNTERS "counters."
+#define CAUSES "collections.causes."
+#define KINDS "collections.kinds."
+
+// The numbers in a report that are not in the field table.
+static const struct metric other_metrics[] = {
+    {"lost_events", GCS_NUMBER, GCS_SUM, false},
+    {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, true},
+    {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, true},
+    {"max_rss", GCS_BYTES, GCS_PEAK, true},
+};
+
+static const struct metric kind_members[] = {
+    {"count", GCS_NUMBER, GCS_SUM, false},       {"pauses", GCS_NUMBER, GCS_SUM, false},
+    {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, false}, {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, false},
+    {"bytes", GCS_BYTES, GCS_SUM, false},        {"max_pause_ns", GCS_NANOSECONDS, GCS_PEAK, false},
+};
+
+enum { NAMED_METRICS = GCS_FIELD_COUNT + GCS_COUNT_OF(other_metrics) };
+
+struct metric metric_of_field(enum gcs_field field) {
+    struct metric metric = {.unit = gcs_fields[field].unit, .merge = gcs_fields[field].merge};
+    snprintf(metric.path, sizeof metric.path, "%s", gcs_fields[field].path);
+    return metric;
+}
+
+static struct metric named_metric(size_t index) {
+    return index < GCS_FIELD_COUNT ? metric_of_field((enum gcs_field)index)
+                                   : other_metrics[index - GCS_FIELD_COUNT];
+}
+
+// What follows `prefix`, or NULL.
+static const char *after(const char *path, const char *prefix) {
+    size_t length = strlen(prefix);
+    return strncmp(path, prefix, length) == 0 && path[length] ? path + length : NULL;
+}
+
+// The edits that turn `typed` into `known`. Leaving out the start or the end of `known` is cheap,
+// so that "p99" finds "pauses.p99_ns".
+static int64_t spelling_distance(const char *typed, const char *known) {
+    enum { EDIT = 8, OMISSION = 1 };
+    int64_t row[sizeof(struct metric)];
+    size_t length = strlen(known);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = (int64_t)j * OMISSION;
+    for (; *typed; typed++) {
+        int64_t diagonal = row[0];
+        row[0] += EDIT;
+        for (size_t j = 1; j <= length; j++) {
+            int64_t replaced = diagonal + (*typed == known[j - 1] ? 0 : EDIT);
+            diagonal = row[j];
+            row[j] = gcs_min(gcs_min(replaced, row[j] + EDIT),
+                             row[j - 1] + (typed[1] ? EDIT : OMISSION));
+        }
+    }
+    return row[length];
+}
+
+static bool fail_with_nearest(const char *path, struct problem *problem) {
+    struct metric nearest = named_metric(0);
+    for (size_t i = 1; i < NAMED_METRICS; i++) {
+        struct metric other = named_metric(i);
+        if (spelling_distance(path, other.path) < spelling_distance(path, nearest.path))
+            nearest = other;
+    }
+    return fail(problem, "there is no figure '%s'; did you mean '%s'?", path, nearest.path);
+}
+
+static bool describe_kind_member(struct metric *metric, struct problem *problem) {
+    const char *member = strrchr(after(metric->path, KINDS), '.');
+    for (size_t i = 0; member && i < GCS_COUNT_OF(kind_members); i++)
+        if (strcmp(member + 1, kind_members[i].path) == 0) {
+            metric->unit = kind_members[i].unit;
+            metric->merge = kind_members[i].merge;
+            return true;
+        }
+    return fail(problem, "there is no figure '%s'; a kind's are like '" KINDS "major.count'",
+                metric->path);
+}
+
+bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *problem) {
+    *metric = (struct metric){.unit = GCS_NUMBER, .merge = GCS_SUM};
+    snprintf(metric->path, sizeof metric->path, "%.*s", (int)path.length, path.bytes);
+    for (size_t i = 0; i < NAMED_METRICS; i++) {
+        struct metric known = named_metric(i);
+        if (strcmp(known.path, metric->path) == 0) {
+            *metric = known;
+            return true;
+        }
+    }
+    if (after(metric->path, KINDS))
+        return describe_kind_member(metric, problem);
+    if (after(metric->path, COUNTERS) && strstr(metric->path, "bytes"))
+        metric->unit = GCS_BYTES;
+    return after(metric->path, COUNTERS) || after(metric->path, CAUSES) ||
+           fail_with_nearest(metric->path, problem);
+}
+
+static const json_t *find_kind_member(const json_t *process, const char *name_and_member) {
+    const char *dot = strrchr(name_and_member, '.');
+    const json_t *kinds = json_object_get(json_object_get(process, "collections"), "kinds");
+    for (size_t i = 0; i < json_array_size(kinds); i++) {
+        const json_t *kind = json_array_get(kinds, i);
+        if (gcs_text_equal(gcs_text_of(json_string_value(json_object_get(kind, "name"))),
+                           gcs_text_between(name_and_member, dot)))
+            return json_object_get(kind, dot + 1);
+    }
+    return NULL;
+}
+
+// A key may have dots in it, as "System.gc()" has, so the whole rest is tried at each step.
+static const json_t *find_path(const json_t *object, const char *path) {
+    for (;;) {
+        const json_t *value = json_object_get(object, path);
+        size_t length = strcspn(path, ".");
+        if (value || !path[length])
+            return value;
+        char key[sizeof(struct metric)];
+        snprintf(key, sizeof key, "%.*s", (int)length, path);
+        object = json_object_get(object, key);
+        path += length + 1;
+    }
+}
+
+struct reading metric_read(const struct metric *metric, const json_t *holder) {
+    const char *kind = after(metric->path, KINDS);
+    const json_t *value = kind ? find_kind_member(holder, kind) : find_path(holder, metric->path);
+    if (!json_is_number(value) || json_number_value(value) < 0)
+        return (struct reading){0, GCS_ABSENT};
+    struct reading reading = {json_number_value(value), GCS_EXACT};
+    const char *label =
+        json_string_value(json_object_get(json_object_get(holder, "accuracy"), metric->path));
+    for (enum gcs_accuracy accuracy = GCS_EXACT; label && accuracy < GCS_ACCURACY_COUNT; accuracy++)
+        if (strcmp(label, gcs_accuracy_name(accuracy)) == 0)
+            reading.accuracy = accuracy;
+    return reading;
+}
+
+const json_t *busiest_process(const json_t *report) {
+    struct metric gc_time = metric_of_field(GCS_GC_ELAPSED);
+    const json_t *processes = json_object_get(report, "processes");
+    const json_t *busiest = NULL;
+    for (size_t i = 0; i < json_array_size(processes); i++) {
+        const json_t *process = json_array_get(processes, i);
+        if (!json_is_false(json_object_get(process, "observed")) &&
+            (!busiest ||
+             metric_read(&gc_time, process).value > metric_read(&gc_time, busiest).value))
+            busiest = process;
+    }
+    return busiest;
+}
+
+bool has_lost_events(const json_t *process) {
+    return json_number_value(json_object_get(process, "lost_events")) > 0;
+}
+
+// Absent for other metrics, and for a log, which has no command.
+static struct reading read_from_command(const struct metric *metric, const json_t *report) {
+    enum gcs_field field = gcs_field_find(metric->path);
+    struct metric own = *metric;
+    if (!own.of_command)
+        snprintf(own.path, sizeof own.path, "%s",
+                 field == GCS_TOTAL_CPU       ? "cpu_ns"
+                 : field == GCS_TOTAL_ELAPSED ? "elapsed_ns"
+                 : field == GCS_BYTES_MAX_RSS ? "max_rss"
+                                              : "");
+    return metric_read(&own, report);
+}
+
+struct reading metric_read_whole(const struct metric *metric, const json_t *report) {
+    struct reading whole = read_from_command(metric, report);
+    if (whole.accuracy != GCS_ABSENT || metric->of_command)
+        return whole;
+    if (metric->merge == GCS_DERIVED)
+        return metric_read(metric, busiest_process(report));
+    const json_t *processes = json_object_get(report, "processes");
+    for (size_t i = 0; i < json_array_size(processes); i++) {
+        struct reading part = metric_read(metric, json_array_get(processes, i));
+        if (part.accuracy == GCS_ABSENT)
+            continue;
+        whole.value =
+            metric->merge == GCS_SUM ? whole.value + part.value : fmax(whole.value, part.value);
+        whole.accuracy = gcs_accuracy_combine(whole.accuracy, part.accuracy);
+    }
+    return whole;
+}
+
+bool condition_parse(struct condition *condition, const char *text, struct problem *problem) {
+    const char *relation = strpbrk(text, "<>");
+    if (!relation)
+        return fail(problem,
+                    "'%s' has no <, <=, > or >= in it; did the shell take it? Put it in quotes",
+                    text);
+    struct gcs_text path = gcs_text_between(text + strspn(text, " ."), relation);
+    while (path.length > 0 && path.bytes[path.length - 1] == ' ')
+        path.length--;
+    condition->above = *relation == '>';
+    condition->or_equal = relation[1] == '=';
+    condition->value = relation + 1 + condition->or_equal;
+    condition->value += strspn(condition->value, " ");
+    return metric_parse(&condition->metric, path, problem);
+}
+
+bool condition_holds(const struct condition *condition, double figure, double limit) {
+    // Neither 1.1ms nor 5% is exact in binary.
+    if (fabs(figure - limit) <= 4e-16 * fabs(limit))
+        return condition->or_equal;
+    return (figure > limit) == condition->above;
+}

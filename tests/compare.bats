@@ -1,0 +1,94 @@
+#!/usr/bin/env bats
+load support/common
+
+setup() {
+    need chezscheme
+    cd "$BATS_TEST_TMPDIR" || return
+    printf '#!/bin/sh\nexec chezscheme --script "%s" "$@"\n' "$PROGRAMS/chez/allocate.ss" >allocate
+    chmod +x allocate
+}
+
+compare() {
+    "$GCSTATS" compare -o report.txt --json report.json "$@"
+}
+
+# check_change METRIC EXPRESSION
+check_change() {
+    check "first(.comparisons[] | select(.metric == \"$1\")) | $2"
+}
+
+@test "compare: a rise of a tenth in allocation is caught, and no change is the same" {
+    # The runtime's own 16 MB make these 100 MB and 110 MB.
+    compare -n 3 './allocate 84' './allocate 94' './allocate 84'
+    check_change bytes.allocated '.verdict == "higher" and near(.ratio; 1.1; 0.01) and .low > 1'
+    check '[.comparisons[] | select(.subject == 2 and .metric == "collections.count") | .verdict]
+        == ["same"]'
+    check '[.subjects[].runs] == [3, 3, 3] and .schema == 1'
+    grep -qE '^  allocated .* 1\.[01][0-9]+ .*% higher$' report.txt
+    grep -q 'C/A' report.txt
+}
+
+@test "compare: commands are warmed up, then take turns" {
+    compare -n 2 -w 1 'printf A >>order' 'printf B >>order'
+    [[ $(<order) == ABBAAB ]]
+    check '[.subjects[].runs] == [2, 2] and all(.comparisons[]; .metric != "bytes.allocated")'
+}
+
+@test "compare: saved reports show the change and claim no significance" {
+    "$GCSTATS" -q --json a.json ./allocate 84
+    "$GCSTATS" -q --json b.json ./allocate 184
+    compare a.json <(printf '\xef\xbb\xbf' && sed 's/$/\r/' b.json)
+    check_change bytes.allocated 'near(.ratio; 2; 0.01) and .verdict == "same" and .low == null'
+    grep -q 'may be only noise' report.txt
+}
+
+@test "compare: --fail-on gates a command against a saved baseline" {
+    "$GCSTATS" -q --json base.json ./allocate 84
+    compare -n 2 -w 0 --fail-on 'bytes.allocated>+5%' base.json './allocate 86'
+    run -123 compare -n 2 -w 0 --fail-on 'bytes.allocated>+5%' base.json './allocate 94'
+    [[ $output == "gcstats: B fails on bytes.allocated>+5%: "*"a ratio of 1."* ]]
+    run -123 compare --fail-on 'bytes.max_stack>+5%' base.json base.json
+    [[ $output == *"not measured"* ]]
+    run -125 compare --fail-on 'bytes.allocated>5' base.json base.json
+}
+
+@test "compare: a command that fails stops it, with its output shown" {
+    run -125 compare true 'echo it broke >&2; exit 4'
+    [[ ${lines[0]} == "it broke" && ${lines[1]} == *"failed (exit 4)" && ! -e report.json ]]
+    run -125 compare true no-such-command
+}
+
+@test "compare: a bad operand is named, and no input is overwritten" {
+    "$GCSTATS" -q --json base.json ./allocate 1
+    head -c 300 base.json >cut.json
+    run -125 compare base.json cut.json
+    [[ $output == *"cut.json: damaged JSON"* ]]
+    jq '.schema = 99' base.json >later.json
+    run -125 compare base.json later.json
+    run -125 "$GCSTATS" compare --json base.json base.json true
+    jq -e .processes base.json
+    run -125 compare base.json
+}
+
+@test "compare: Ctrl-C ends the command and prints what is known" {
+    env --default-signal=INT "$GCSTATS" compare -w 0 -o report.txt true \
+        'if [ -e once ]; then sleep 600 & echo $! >sleeper; wait; fi; touch once' 3>&- &
+    wait_until test -s sleeper
+    kill -INT $!
+    local status=0
+    wait $! || status=$?
+    ((status == 130))
+    grep -q 'wall time' report.txt
+    grep -q Interrupted report.txt
+    has_ended "$(<sleeper)"
+}
+
+@test "compare: a command's text stays text in Markdown and HTML" {
+    local hostile=$': "<script>x</script> | **b** `:` [a](b) \e[31m"'
+    compare -n 2 -w 0 --markdown report.md --html report.html true "$hostile"
+    run -1 grep -E '<script|\*\*b|\[a\]|`' report.md
+    run -1 grep '<script' report.html
+    run -1 grep $'\e' report.md report.html report.txt report.json
+    grep -q '^| wall time |' report.md
+    grep -q '<td>wall time</td>' report.html
+}
