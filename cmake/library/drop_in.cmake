@@ -36,7 +36,8 @@ append_expanded("${OUTPUT}/gcstats.h" "${ROOT}/include/gcstats/gcstats.h")
 # With the statistics compiled out, the file can stay in a build, and is empty.
 file(WRITE "${OUTPUT}/gcstats.c" "${banner}"
      "#ifndef _GNU_SOURCE\n#define _GNU_SOURCE\n#endif\n"
-     "#include \"gcstats.h\"\n#ifndef GCSTATS_DISABLE\n\n")
+     "#include \"gcstats.h\"\n#ifndef GCSTATS_DISABLE\n"
+     "#pragma GCC diagnostic ignored \"-Wunused-function\" // inline ones, from headers\n\n")
 foreach(source IN LISTS SOURCES)
   append_expanded("${OUTPUT}/gcstats.c" "${source}")
 endforeach()
