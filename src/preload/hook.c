@@ -31,6 +31,13 @@ bool find_symbols(const struct wanted_symbol *wanted, size_t count) {
     return all;
 }
 
+const char *object_holding(const void *function) {
+    Dl_info where;
+    const struct link_map *object = NULL;
+    return dladdr1(function, &where, (void **)&object, RTLD_DL_LINKMAP) ? object->l_name
+                                                                        : IN_EXECUTABLE;
+}
+
 struct hook_request {
     const char *object;
     const char *name;

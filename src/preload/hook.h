@@ -19,6 +19,9 @@ bool find_symbols(const struct wanted_symbol *wanted, size_t count);
 #define IN_EXECUTABLE ""
 #define IN_EVERY_OBJECT NULL
 
+// For hook_import: the loaded object in which a function lies, be it the executable or a library.
+const char *object_holding(const void *function);
+
 // Points the imports of `name` at `replacement`, in the objects whose path contains `object`.
 // Before it does, it stores what they called in `*original`, a function pointer. No name is
 // exported, so nothing else in the process is affected. False if there was no such import.

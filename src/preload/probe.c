@@ -97,3 +97,18 @@ __attribute__((destructor)) static void send_end_of_process(void) {
         gcs_send_amount(&channel.stream, GCS_EVENT_LOST, dropped);
     gcs_channel_send_end(&channel);
 }
+
+static void (*real_exit)(int status);
+static void (*before_exit)(void);
+
+static void end_and_exit(int status) {
+    if (probe_is_connected())
+        before_exit();
+    send_end_of_process();
+    real_exit(status);
+}
+
+void probe_on_exit_at_once(const char *object, void (*last_words)(void)) {
+    before_exit = last_words;
+    hook_import(object, "_exit", (void *)end_and_exit, &real_exit);
+}

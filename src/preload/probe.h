@@ -38,6 +38,10 @@ bool probe_is_connected(void);
 // The phase begins now.
 void probe_enter(enum gcs_phase phase);
 
+// `_exit` skips exit handlers. This hooks it in `object` (as for hook_import), to call `last_words`
+// and send the end of the process. Neither is done unless this very process has connected.
+void probe_on_exit_at_once(const char *object, void (*last_words)(void));
+
 // Reports the process as not observed. `reason` is a lower-case clause.
 void probe_give_up(const struct probe *probe, const char *reason);
 

@@ -18,8 +18,8 @@ static bool has_privileges(const char *path, const struct executable *executable
 void gate_set_up(struct gate *gate, const char *path, const struct executable *executable) {
     const struct runtime *runtime =
         runtime_of(&(struct target){.executable = executable, .attachment = -1}, false);
-    gate->is_set = runtime && runtime->follow && !has_privileges(path, executable) &&
-                   pipe2(gate->go_ahead, O_CLOEXEC) == 0;
+    gate->is_set = runtime && runtime->follow && !runtime->follows_static_only &&
+                   !has_privileges(path, executable) && pipe2(gate->go_ahead, O_CLOEXEC) == 0;
 }
 
 void gate_enter(const struct gate *gate) {

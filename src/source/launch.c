@@ -17,6 +17,7 @@ struct launch {
     struct executable executable; // empty for a script
     struct signals signals;
     struct listener listener;
+    struct gate gate;
     struct watch watch;
     struct watched *prepared; // the command itself, if it had to be started specially
     pid_t pid;
@@ -82,6 +83,8 @@ static void watch_until_end(struct launch *launch, siginfo_t *status) {
     struct audience *audience = launch->watch.audience;
     struct tree tree;
     tree_open(&tree, launch->pid, launch->start);
+    tree_scan(&tree, &launch->watch);
+    gate_release(&launch->gate);
     for (;;) {
         struct pollfd files[] = {{launch->signals.ready, POLLIN, 0},
                                  {launch->listener.ready, POLLIN, 0}};
@@ -146,8 +149,9 @@ static enum launch_outcome run(struct launch *launch, const char *preload, char 
     struct launch_plan plan = {.argv = launch->command};
     prepare_static_program(launch, &plan);
     launch->start = gcs_now();
-    launch->pid = program_start(&(struct program){launch->command[0], &plan, preload,
-                                                  launch->listener.address, &launch->signals});
+    launch->pid =
+        program_start(&(struct program){launch->command[0], &plan, preload,
+                                        launch->listener.address, &launch->signals, &launch->gate});
     if (launch->pid < 0) {
         int error = errno;
         bool unknown = error == ENOENT && !strchr(launch->command[0], '/');
@@ -178,6 +182,7 @@ enum launch_outcome launch(char **command, char **own_argv, struct audience *aud
         if (signals_open(&launch.signals, problem)) {
             char *path = program_find(command[0]);
             executable_open(&launch.executable, path ? path : "");
+            gate_set_up(&launch.gate, path, &launch.executable);
             free(path);
             outcome = run(&launch, preload, own_argv, problem);
             executable_close(&launch.executable);

@@ -67,12 +67,14 @@ pid_t program_start(const struct program *program) {
     int error = pid < 0 ? errno : 0;
     if (pid == 0) {
         set_variables(program);
+        gate_enter(program->gate);
         signals_restore(program->signals);
         execvp(program->file, program->plan->argv);
         error = errno;
         _exit(write(outcome[1], &error, sizeof error) < 0 ? 126 : 127);
     }
     close(outcome[1]);
+    gate_catch(program->gate, pid, program->signals->ready);
     if (pid > 0 && read(outcome[0], &error, sizeof error) > 0)
         waitpid(pid, NULL, 0);
     close(outcome[0]);

@@ -3,6 +3,7 @@
 #define SOURCE_PROGRAM_H
 
 #include "runtimes/runtime.h"
+#include "source/gate.h"
 #include "source/signals.h"
 
 // The malloc'd path of the file that execvp would run, or NULL.
@@ -14,6 +15,7 @@ struct program {
     const char *preload;
     const char *channel_address;
     const struct signals *signals;
+    struct gate *gate;
 };
 
 // Returns the pid once exec has succeeded. Otherwise -1, with errno set.

@@ -69,21 +69,32 @@ void executable_close(struct executable *executable) {
     executable_parse(executable, GCS_TEXT(""));
 }
 
-struct gcs_text executable_section(const struct executable *executable, const char *name) {
+bool executable_section_header(const struct executable *executable, const char *name,
+                               Elf64_Shdr *section) {
     struct gcs_text file = executable->file;
     Elf64_Ehdr header;
-    Elf64_Shdr section;
     if (!read_header(executable, &header) ||
-        !read_entry(file, header.e_shoff, header.e_shstrndx, &section, sizeof section))
-        return GCS_TEXT("");
-    struct gcs_text names = part_of(file, section.sh_offset, section.sh_size);
+        !read_entry(file, header.e_shoff, header.e_shstrndx, section, sizeof *section))
+        return false;
+    struct gcs_text names = part_of(file, section->sh_offset, section->sh_size);
     struct gcs_text wanted = {name, strlen(name) + 1};
     for (size_t i = 0;
-         i < header.e_shnum && read_entry(file, header.e_shoff, i, &section, sizeof section); i++)
-        if (section.sh_type != SHT_NOBITS &&
-            gcs_text_equal(part_of(names, section.sh_name, wanted.length), wanted))
-            return part_of(file, section.sh_offset, section.sh_size);
-    return GCS_TEXT("");
+         i < header.e_shnum && read_entry(file, header.e_shoff, i, section, sizeof *section); i++)
+        if (gcs_text_equal(part_of(names, section->sh_name, wanted.length), wanted))
+            return true;
+    return false;
+}
+
+struct gcs_text executable_section(const struct executable *executable, const char *name) {
+    Elf64_Shdr section;
+    if (!executable_section_header(executable, name, &section) || section.sh_type == SHT_NOBITS)
+        return GCS_TEXT("");
+    return part_of(executable->file, section.sh_offset, section.sh_size);
+}
+
+uint64_t executable_entry(const struct executable *executable) {
+    Elf64_Ehdr header;
+    return read_header(executable, &header) ? header.e_entry : 0;
 }
 
 struct gcs_text executable_constants(const struct executable *executable) {

@@ -26,6 +26,13 @@ void executable_parse(struct executable *executable, struct gcs_text file);
 // False past the last segment.
 bool executable_segment(const struct executable *executable, size_t index, Elf64_Phdr *segment);
 
+// Where its code starts, before the load address is added; 0 if that is not known.
+uint64_t executable_entry(const struct executable *executable);
+
+// False if there is no such section.
+bool executable_section_header(const struct executable *executable, const char *name,
+                               Elf64_Shdr *section);
+
 // The section's bytes; empty if there is none.
 struct gcs_text executable_section(const struct executable *executable, const char *name);
 
