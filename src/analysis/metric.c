@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "analysis/utilisation.h"
+
 #define COUNTERS "counters."
 #define CAUSES "collections.causes."
 #define KINDS "collections.kinds."
@@ -21,7 +23,10 @@ static const struct metric kind_members[] = {
     {"bytes", GCS_BYTES, GCS_SUM, false},        {"max_pause_ns", GCS_NANOSECONDS, GCS_PEAK, false},
 };
 
-enum { NAMED_METRICS = GCS_FIELD_COUNT + GCS_COUNT_OF(other_metrics) };
+enum {
+    FIRST_WINDOW = GCS_FIELD_COUNT + GCS_COUNT_OF(other_metrics),
+    NAMED_METRICS = FIRST_WINDOW + WINDOW_COUNT,
+};
 
 struct metric metric_of_field(enum gcs_field field) {
     struct metric metric = {.unit = gcs_fields[field].unit, .merge = gcs_fields[field].merge};
@@ -30,8 +35,14 @@ struct metric metric_of_field(enum gcs_field field) {
 }
 
 static struct metric named_metric(size_t index) {
-    return index < GCS_FIELD_COUNT ? metric_of_field((enum gcs_field)index)
-                                   : other_metrics[index - GCS_FIELD_COUNT];
+    if (index < GCS_FIELD_COUNT)
+        return metric_of_field((enum gcs_field)index);
+    if (index < FIRST_WINDOW)
+        return other_metrics[index - GCS_FIELD_COUNT];
+    struct metric metric = {.unit = GCS_SHARE, .merge = GCS_DERIVED};
+    snprintf(metric.path, sizeof metric.path, "utilisation.%s.minimum",
+             windows[index - FIRST_WINDOW].name);
+    return metric;
 }
 
 // What follows `prefix`, or NULL.

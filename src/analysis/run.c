@@ -4,25 +4,49 @@
 
 #include "system/memory.h"
 
+struct run_history {
+    struct trend trend;
+    struct pause_history pauses;
+};
+
 static void update_report(struct run_process *process) {
     if (!process->live)
         return;
     gcs_report_free(process->report);
     process->report = must_have(gcs_report_new(process->live));
+    if (process->run->wants_utilisation)
+        utilisation_of(process->utilisation, &process->history->pauses, process->report);
+    struct finding findings[FINDINGS_MAX];
+    process->finding_count = findings_of(findings, process->report, &process->history->trend);
+    free(process->findings);
+    process->findings = memcpy(allocate(process->finding_count, sizeof *findings), findings,
+                               process->finding_count * sizeof *findings);
+}
+
+static void free_live_parts(struct run_process *process) {
+    if (!process->live)
+        return;
+    gcs_process_free(process->live);
+    pause_history_free(&process->history->pauses);
+    free(process->history);
+    process->live = NULL;
+    process->history = NULL;
 }
 
 static void receive_event(struct gcs_stream *stream, const struct gcs_event *event) {
     struct run_process *process = (struct run_process *)stream;
+    const struct run *run = process->run;
     gcs_process_add(process->live, event);
+    if (event->type == GCS_EVENT_COLLECTION)
+        trend_add(&process->history->trend, event);
+    if (run->wants_utilisation && gcs_event_is_pause(event))
+        pause_history_add(&process->history->pauses, event);
     if (event->type == GCS_EVENT_CLOSE)
         update_report(process);
-    struct run_listener *listener = process->run->listener;
-    if (listener)
-        listener->event(listener, process, event);
-    if (event->type == GCS_EVENT_CLOSE) {
-        gcs_process_free(process->live);
-        process->live = NULL;
-    }
+    if (run->listener)
+        run->listener->event(run->listener, process, event);
+    if (event->type == GCS_EVENT_CLOSE)
+        free_live_parts(process);
 }
 
 static struct run_process *new_process(struct run *run, size_t number) {
@@ -30,7 +54,8 @@ static struct run_process *new_process(struct run *run, size_t number) {
     *process = (struct run_process){.stream = {receive_event},
                                     .run = run,
                                     .number = number,
-                                    .live = must_have(gcs_process_new())};
+                                    .live = must_have(gcs_process_new()),
+                                    .history = allocate(1, sizeof(struct run_history))};
     return process;
 }
 
@@ -51,8 +76,9 @@ struct run *run_new(void) {
 }
 
 static void free_process(struct run_process *process) {
-    gcs_process_free(process->live);
+    free_live_parts(process);
     gcs_report_free(process->report);
+    free(process->findings);
     free(process);
 }
 

@@ -2,15 +2,21 @@
 #ifndef ANALYSIS_RUN_H
 #define ANALYSIS_RUN_H
 
-#include "core/report.h"
+#include "analysis/findings.h"
+#include "analysis/utilisation.h"
 #include "core/stream.h"
 
 struct run_process {
     struct gcs_stream stream;
     struct run *run;
-    size_t number;             // from 1, in order of appearance; 0 for the command as a whole
-    struct gcs_process *live;  // NULL once its stream is closed, so that memory stays flat
-    struct gcs_report *report; // as of its closing, or of the last run_update_reports
+    size_t number;               // from 1, in order of appearance; 0 for the command as a whole
+    struct gcs_process *live;    // NULL once its stream is closed, so that memory stays flat
+    struct run_history *history; // likewise
+    // As of its closing, or of the last run_update_reports.
+    struct gcs_report *report;
+    struct utilisation utilisation[WINDOW_COUNT]; // absent unless the run `wants_utilisation`
+    struct finding *findings;
+    size_t finding_count;
 };
 
 // Hears each event just after it was counted. At GCS_EVENT_CLOSE, the report is ready as well.
@@ -22,6 +28,7 @@ struct run_listener {
 struct run {
     struct gcs_sink sink;
     struct run_listener *listener; // may be NULL
+    bool wants_utilisation;
     struct run_process *command;
     struct run_process **processes;
     size_t count, capacity;

@@ -14,8 +14,10 @@ static int attach_to_process(const struct arguments *arguments, struct problem *
         (limit && !parse_duration(limit, &duration, problem)))
         return STATUS_ERROR;
     struct reporting reporting;
-    if (reporting_open(&reporting, arguments, stdout, problem))
+    if (reporting_open(&reporting, arguments, stdout, problem)) {
+        reporting_show_live_view(&reporting);
         attach((pid_t)pid, duration, &reporting.audience, problem);
+    }
     return reporting_close(&reporting, problem);
 }
 

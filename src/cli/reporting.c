@@ -1,7 +1,9 @@
 #include "cli/reporting.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "core/clock.h"
 #include "output/budget.h"
 #include "output/json.h"
 #include "system/memory.h"
@@ -33,17 +35,38 @@ static void pass_event(struct run_listener *listener, const struct run_process *
         reporting->run->listener = NULL;
 }
 
-static int64_t flush_outputs(struct audience *audience) {
+static int64_t refresh_outputs(struct audience *audience) {
     struct reporting *reporting = (struct reporting *)audience;
-    for (size_t i = 0; i < reporting->streaming_count; i++)
-        destination_flush(&reporting->streaming[i]->destination);
-    return INT64_MAX;
+    int64_t now = gcs_now();
+    int64_t due = INT64_MAX;
+    bool updated = false;
+    for (size_t i = 0; i < reporting->streaming_count && reporting->begun; i++) {
+        struct output *output = reporting->streaming[i];
+        if (output->format->refresh && now >= output->next_refresh) {
+            if (!updated)
+                run_update_reports(reporting->run);
+            updated = true;
+            output->format->refresh(output, reporting->run);
+            output->next_refresh = next_tick(now, output->format->refresh_interval);
+        }
+        if (output->format->refresh)
+            due = gcs_min(due, output->next_refresh);
+        destination_flush(&output->destination);
+    }
+    return due - now;
+}
+
+static void prepare_to_report(struct reporting *reporting) {
+    begin_outputs(reporting);
+    run_update_reports(reporting->run);
+    for (size_t i = 0; i < reporting->output_count; i++)
+        if (reporting->outputs[i].format->make_way)
+            reporting->outputs[i].format->make_way(&reporting->outputs[i]);
 }
 
 static void print_report_so_far(struct audience *audience) {
     struct reporting *reporting = (struct reporting *)audience;
-    begin_outputs(reporting);
-    run_update_reports(reporting->run);
+    prepare_to_report(reporting);
     struct text_settings settings = reporting->text;
     settings.report = true;
     struct output *output = &reporting->outputs[0];
@@ -63,10 +86,14 @@ bool reporting_writes_to(const struct reporting *reporting, const struct stat *f
 static bool add_output(struct reporting *reporting, const struct output_format *format,
                        struct destination destination, struct problem *problem) {
     bool clashes = !destination.is_standard && reporting_writes_to(reporting, &destination.status);
-    reporting->outputs[reporting->output_count++] =
+    struct output *output = &reporting->outputs[reporting->output_count++];
+    *output =
         (struct output){.format = format, .destination = destination, .text = &reporting->text};
     reporting->run->sink.wants_spans |= format->wants_spans;
-    return !clashes || fail(problem, "two outputs would go to %s", destination.path);
+    reporting->run->wants_utilisation |= format->wants_utilisation;
+    if (clashes)
+        return fail(problem, "two outputs would go to %s", destination.path);
+    return !format->replaces_file || destination_plan_versions(&output->destination, problem);
 }
 
 static bool fail_on_layout(const char *name, struct problem *problem) {
@@ -131,6 +158,7 @@ static bool parse_budgets(struct reporting *reporting, const struct arguments *a
                           struct problem *problem) {
     reporting->budgets = allocate(arguments->option_count, sizeof *reporting->budgets);
     reporting->error_style = style_for(arguments, stderr);
+    reporting->run->wants_utilisation |= option_given(arguments, "budget");
     for (size_t i = 0; i < arguments->option_count; i++)
         if (strcmp(arguments->options[i].name, "budget") == 0 &&
             !budget_parse(&reporting->budgets[reporting->budget_count++],
@@ -156,13 +184,13 @@ static bool meets_budgets(const struct reporting *reporting) {
 
 bool reporting_open(struct reporting *reporting, const struct arguments *arguments,
                     FILE *text_stream, struct problem *problem) {
-    size_t most = arguments->option_count + 1;
+    size_t most = arguments->option_count + 2; // the text and the live view too
     *reporting = (struct reporting){.listener = {pass_event},
                                     .run = run_new(),
                                     .outputs = allocate(most, sizeof(struct output)),
                                     .streaming = allocate(most, sizeof(struct output *))};
     reporting->audience =
-        (struct audience){&reporting->run->sink, flush_outputs, print_report_so_far};
+        (struct audience){&reporting->run->sink, refresh_outputs, print_report_so_far};
     reporting->run->listener = &reporting->listener;
     if (!parse_budgets(reporting, arguments, problem) ||
         !open_text(reporting, arguments, text_stream, problem) ||
@@ -178,12 +206,23 @@ bool reporting_open(struct reporting *reporting, const struct arguments *argumen
     return true;
 }
 
+void reporting_show_live_view(struct reporting *reporting) {
+    const struct destination *text = &reporting->outputs[0].destination;
+    bool text_streams =
+        reporting->streaming_count > 0 && reporting->streaming[0] == reporting->outputs;
+    const char *terminal = getenv("TERM");
+    if (!reporting->text.report || text_streams || !text->is_standard ||
+        !isatty(fileno(text->file)) || !terminal || strcmp(terminal, "dumb") == 0)
+        return;
+    struct output *view = &reporting->outputs[reporting->output_count++];
+    *view = (struct output){.format = &live_format, .destination = *text, .text = &reporting->text};
+    reporting->streaming[reporting->streaming_count++] = view;
+}
+
 int reporting_close(struct reporting *reporting, struct problem *problem) {
     bool reports = !has_failed(problem);
-    if (reports) {
-        begin_outputs(reporting);
-        run_update_reports(reporting->run);
-    }
+    if (reports)
+        prepare_to_report(reporting);
     for (size_t i = 0; i < reporting->output_count; i++) {
         struct output *output = &reporting->outputs[i];
         if (reports && output->format->report)

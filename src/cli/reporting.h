@@ -27,6 +27,9 @@ struct reporting {
 bool reporting_open(struct reporting *reporting, const struct arguments *arguments,
                     FILE *text_stream, struct problem *problem);
 
+// After reporting_open: adds the live view, if the text goes to a terminal and is not streamed.
+void reporting_show_live_view(struct reporting *reporting);
+
 // Whether some output goes to that file, which then must not be an input too.
 bool reporting_writes_to(const struct reporting *reporting, const struct stat *file);
 

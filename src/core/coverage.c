@@ -5,13 +5,20 @@
 
 #include "core/field.h"
 
-enum { COVERAGE_FIRST_CAPACITY = 64, COVERAGE_CAPACITY_MAX = 32768 };
+enum { COVERAGE_FIRST_CAPACITY = 64, COVERAGE_USUAL_LIMIT = 32768 };
+
+void gcs_coverage_forget(struct gcs_coverage *coverage, size_t count) {
+    coverage->horizon = coverage->recent[count - 1].end;
+    coverage->length -= count;
+    memmove(coverage->recent, coverage->recent + count,
+            coverage->length * sizeof *coverage->recent);
+}
 
 // Grows the window or, at its limit, forgets the older half.
 static bool make_coverage_room(struct gcs_coverage *coverage) {
     if (coverage->length < coverage->capacity)
         return true;
-    if (coverage->capacity < COVERAGE_CAPACITY_MAX) {
+    if (coverage->capacity < (coverage->limit ? coverage->limit : COVERAGE_USUAL_LIMIT)) {
         size_t capacity = coverage->capacity ? 2 * coverage->capacity : COVERAGE_FIRST_CAPACITY;
         struct gcs_interval *grown = realloc(coverage->recent, capacity * sizeof *grown);
         if (!grown)
@@ -20,10 +27,7 @@ static bool make_coverage_room(struct gcs_coverage *coverage) {
         coverage->capacity = capacity;
         return true;
     }
-    coverage->length /= 2;
-    coverage->horizon = coverage->recent[coverage->length - 1].end;
-    memcpy(coverage->recent, coverage->recent + coverage->length,
-           coverage->length * sizeof *coverage->recent);
+    gcs_coverage_forget(coverage, coverage->length / 2);
     return true;
 }
 

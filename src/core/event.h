@@ -152,6 +152,13 @@ static inline bool gcs_event_is_pause(const struct gcs_event *event) {
             (event->type == GCS_EVENT_COLLECTION && (event->flags & GCS_PAUSED)));
 }
 
+// How many collections the event stands for.
+static inline int64_t gcs_event_collections(const struct gcs_event *event) {
+    if (event->type == GCS_EVENT_TALLY)
+        return gcs_max(gcs_event_get(event, GCS_AMOUNT), 0);
+    return event->type == GCS_EVENT_COLLECTION;
+}
+
 // Sets the heap's size around a collection, and what follows from it: bytes collected, and bytes
 // allocated since `*last_heap`, which it then updates. Start that at 0 for a run seen from its
 // beginning, and at GCS_UNKNOWN otherwise.

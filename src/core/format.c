@@ -126,3 +126,11 @@ struct gcs_string gcs_format_field(const struct gcs_figures *figures, enum gcs_f
         gcs_format_unit(gcs_real(figures, field), gcs_fields[field].unit, style),
         figures->accuracy[field], style);
 }
+
+const char *gcs_bar(double height, struct gcs_style style) {
+    static const char *const blocks[] = {"\xe2\x96\x81", "\xe2\x96\x82", "\xe2\x96\x83",
+                                         "\xe2\x96\x84", "\xe2\x96\x85", "\xe2\x96\x86",
+                                         "\xe2\x96\x87", "\xe2\x96\x88"};
+    static const char *const letters[] = {"_", ".", ",", "-", "=", "o", "O", "#"};
+    return (style.unicode ? blocks : letters)[(int)(7 * height)];
+}

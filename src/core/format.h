@@ -31,6 +31,9 @@ struct gcs_string gcs_format_marked(struct gcs_string number, enum gcs_accuracy 
 struct gcs_string gcs_format_field(const struct gcs_figures *figures, enum gcs_field field,
                                    struct gcs_style style);
 
+// One character of a sparkline, for a height from 0 to 1.
+const char *gcs_bar(double height, struct gcs_style style);
+
 // Terminal codes, each empty without colour.
 static inline const char *gcs_bold(struct gcs_style style) { return style.colour ? "\033[1m" : ""; }
 static inline const char *gcs_dim(struct gcs_style style) { return style.colour ? "\033[2m" : ""; }

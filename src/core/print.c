@@ -246,16 +246,8 @@ static void add_sparkline(struct item_line *line, const struct gcs_distribution 
     }
     char text[3 * SPARKLINE_BARS + 1] = "";
     char *at = text;
-    for (size_t i = 0; i < SPARKLINE_BARS; i++) {
-        if (bars[i] == 0) {
-            *at++ = ' ';
-            continue;
-        }
-        // U+2581 to U+2588 are the eight heights of bar.
-        *at++ = '\xe2';
-        *at++ = '\x96';
-        *at++ = (char)(0x81 + (int)(7.0 * (double)bars[i] / (double)tallest));
-    }
+    for (size_t i = 0; i < SPARKLINE_BARS; i++)
+        at = stpcpy(at, bars[i] ? gcs_bar((double)bars[i] / (double)tallest, line->style) : " ");
     while (at > text && at[-1] == ' ')
         *--at = '\0';
     add_item(line, text, "");

@@ -242,3 +242,10 @@ int64_t gcs_process_origin(const struct gcs_process *process) {
             return gcs_min(process->phase_starts[phase].elapsed, process->first_time);
     return process->first_time;
 }
+
+int64_t gcs_process_unix_time(const struct gcs_process *process, int64_t time) {
+    if (!process->has_unix_offset || time < 0)
+        return GCS_UNKNOWN;
+    return process->unix_offset < 0 ? gcs_max(time + process->unix_offset, GCS_UNKNOWN)
+                                    : gcs_add(time, process->unix_offset);
+}

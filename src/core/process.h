@@ -65,4 +65,7 @@ void gcs_process_merge(struct gcs_process *process, int64_t thread, const struct
 // The TIME at which the run begins, or GCS_UNKNOWN while no event has had one.
 int64_t gcs_process_origin(const struct gcs_process *process);
 
+// The calendar's reading at `time`, or GCS_UNKNOWN.
+int64_t gcs_process_unix_time(const struct gcs_process *process, int64_t time);
+
 #endif

@@ -78,11 +78,7 @@ static void copy_identity(struct gcs_report *report, const struct gcs_process *p
     report->exit_code = process->exit_code;
     report->signal = process->signal;
     report->origin = gcs_process_origin(process);
-    report->unix_origin = GCS_UNKNOWN;
-    if (process->has_unix_offset)
-        report->unix_origin = process->unix_offset < 0
-                                  ? gcs_max(report->origin + process->unix_offset, GCS_UNKNOWN)
-                                  : gcs_add(report->origin, process->unix_offset);
+    report->unix_origin = gcs_process_unix_time(process, report->origin);
     report->finished = process->finished && !report->unobserved;
     report->lost_events = process->lost_events;
     report->complete = report->finished && process->lost_events == 0;

@@ -2,17 +2,12 @@
 
 // The row of `text` in a table with `limit` rows and a spare, added if it is new.
 static size_t name_row(struct gcs_name *names, size_t *count, size_t limit, struct gcs_text text) {
-    if (text.length > GCS_NAME_MAX)
-        text.length = GCS_NAME_MAX;
+    text = gcs_name_cut(text);
     for (size_t row = 0; row < *count; row++)
         if (gcs_text_equal(gcs_name_text(&names[row]), text))
             return row;
     size_t row = *count < limit ? *count : limit;
-    if (row == limit)
-        text = GCS_TEXT(GCS_OVERFLOW_NAME);
-    names[row].length = (uint8_t)text.length;
-    if (text.length > 0)
-        memcpy(names[row].bytes, text.bytes, text.length);
+    gcs_name_set(&names[row], row < limit ? text : GCS_TEXT(GCS_OVERFLOW_NAME));
     *count = row + 1;
     return row;
 }
@@ -127,7 +122,7 @@ static void add_collector_work(struct gcs_summary *summary, const struct gcs_eve
     if (event->type == GCS_EVENT_COLLECTION)
         add_collections(summary, kind, event, 1);
     if (event->type == GCS_EVENT_TALLY) {
-        int64_t count = gcs_max(gcs_event_get(event, GCS_AMOUNT), 0);
+        int64_t count = gcs_event_collections(event);
         add_collections(summary, kind, event, count);
         add_gc_time(summary, kind, event);
         accumulate(&summary->tallied, count);

@@ -51,6 +51,16 @@ static inline struct gcs_text gcs_name_text(const struct gcs_name *name) {
     return (struct gcs_text){name->bytes, name->length};
 }
 
+static inline struct gcs_text gcs_name_cut(struct gcs_text text) {
+    return (struct gcs_text){text.bytes, text.length < GCS_NAME_MAX ? text.length : GCS_NAME_MAX};
+}
+
+static inline void gcs_name_set(struct gcs_name *name, struct gcs_text text) {
+    name->length = (uint8_t)gcs_name_cut(text).length;
+    if (name->length > 0)
+        memcpy(name->bytes, text.bytes, name->length);
+}
+
 static inline int64_t gcs_summary_get(const struct gcs_summary *summary, enum gcs_field field) {
     return summary->present >> field & 1U ? summary->figures[field] : GCS_UNKNOWN;
 }

@@ -7,7 +7,11 @@
 
 #include "core/event.h"
 
+// A recording starts with this, then its version in one byte.
+#define GCS_RECORDING_MAGIC "\x89gcstats\r\n\x1a"
+
 enum {
+    GCS_RECORDING_VERSION = 1,
     GCS_VARINT_MAX = 10,
     GCS_WIRE_TEXT_MAX = 1024, // a longer name or cause is cut
     GCS_WIRE_MAX = (GCS_VALUE_COUNT + 6) * GCS_VARINT_MAX + 2 * GCS_WIRE_TEXT_MAX,

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -63,10 +64,57 @@ static void note_failure(struct destination *destination, bool failed) {
 
 FILE *destination_begin(struct destination *destination) {
     if (!destination->begun && !destination->is_standard && !destination->appends &&
-        S_ISREG(destination->status.st_mode))
+        !destination->replaced_path && S_ISREG(destination->status.st_mode))
         note_failure(destination, ftruncate(fileno(destination->file), 0) != 0);
     destination->begun = true;
     return destination->file;
+}
+
+// The suffix keeps a collector that looks for *.prom from reading it.
+static int create_version(struct destination *destination) {
+    destination->version_path = format_text("%s.XXXXXX", destination->replaced_path);
+    return mkostemp(destination->version_path, O_CLOEXEC);
+}
+
+static void remove_version(struct destination *destination, bool exists) {
+    if (exists)
+        unlink(destination->version_path);
+    free(destination->version_path);
+    destination->version_path = NULL;
+}
+
+bool destination_plan_versions(struct destination *destination, struct problem *problem) {
+    if (destination->is_standard || !S_ISREG(destination->status.st_mode))
+        return true;
+    destination->replaced_path = realpath(destination->path, NULL);
+    int file = destination->replaced_path ? create_version(destination) : -1;
+    if (file < 0)
+        fail(problem, "cannot replace %s: %s", destination->path, strerror(errno));
+    else
+        close(file);
+    remove_version(destination, file >= 0);
+    return file >= 0;
+}
+
+FILE *destination_start_version(struct destination *destination) {
+    if (!destination->replaced_path)
+        return destination->file;
+    int file = create_version(destination);
+    note_failure(destination, file < 0 || fchmod(file, destination->status.st_mode & 0777) != 0);
+    if (file >= 0)
+        return must_have(fdopen(file, "w"));
+    remove_version(destination, false);
+    return NULL;
+}
+
+void destination_finish_version(struct destination *destination, FILE *version) {
+    if (!destination->replaced_path)
+        return;
+    bool failed = ferror(version);
+    failed = fclose(version) != 0 || failed ||
+             rename(destination->version_path, destination->replaced_path) != 0;
+    note_failure(destination, failed);
+    remove_version(destination, failed);
 }
 
 void destination_flush(struct destination *destination) {
@@ -80,6 +128,7 @@ bool destination_close(struct destination *destination, struct problem *problem)
     if (!destination->is_standard)
         note_failure(destination, fclose(destination->file) != 0);
     destination->file = NULL;
+    free(destination->replaced_path);
     if (destination->created && !destination->begun)
         unlink(destination->path);
     return !destination->error ||

@@ -16,6 +16,8 @@ struct destination {
     bool appends;
     bool created;
     bool begun;
+    char *replaced_path; // the real name of a file that each version replaces
+    char *version_path;
     int error; // the errno of the first failed write
 };
 
@@ -29,6 +31,14 @@ bool destination_is_file(const struct destination *destination, const struct sta
 
 // Empties the file, the first time. Returns the stream to write to.
 FILE *destination_begin(struct destination *destination);
+
+// Has a regular file replaced by each new version in one step, so that no reader sees half of one.
+// Fails if its folder does not allow that.
+bool destination_plan_versions(struct destination *destination, struct problem *problem);
+
+// The stream for one version, or NULL if it cannot be made.
+FILE *destination_start_version(struct destination *destination);
+void destination_finish_version(struct destination *destination, FILE *version);
 
 void destination_flush(struct destination *destination);
 

@@ -87,6 +87,35 @@ static void add_status(json_t *object, const struct gcs_report *report) {
         set_path(object, "exit.code", json_integer(report->exit_code));
 }
 
+static json_t *json_of_utilisation(const struct utilisation *curve) {
+    json_t *object = must_have(json_object());
+    for (size_t i = 0; i < WINDOW_COUNT; i++)
+        if (curve[i].accuracy != GCS_ABSENT)
+            json_object_set_new(object, windows[i].name,
+                                json_pack("{s:I, s:f, s:I}", "window_ns",
+                                          (json_int_t)windows[i].length, "minimum",
+                                          curve[i].minimum, "at_ns", (json_int_t)curve[i].at));
+    return object;
+}
+
+static void add_analysis(json_t *object, const struct run_process *process) {
+    json_object_set_new(object, "utilisation", json_of_utilisation(process->utilisation));
+    for (size_t i = 0; i < WINDOW_COUNT; i++) {
+        char path[48];
+        snprintf(path, sizeof path, "utilisation.%s.minimum", windows[i].name);
+        if (process->utilisation[i].accuracy > GCS_EXACT)
+            set_string(json_object_get(object, "accuracy"), path,
+                       gcs_accuracy_name(process->utilisation[i].accuracy));
+    }
+    json_t *findings = must_have(json_array());
+    for (size_t i = 0; i < process->finding_count; i++) {
+        const struct finding *finding = &process->findings[i];
+        json_array_append_new(findings, json_pack("{s:s, s:s, s:s*}", "name", finding->name, "text",
+                                                  finding->text, "advice", finding->advice));
+    }
+    json_object_set_new(object, "findings", findings);
+}
+
 json_t *json_of_process(const struct run_process *process) {
     const struct gcs_report *report = process->report;
     json_t *object = must_have(json_object());
@@ -101,7 +130,10 @@ json_t *json_of_process(const struct run_process *process) {
     set_string(object, "not_observed_because", report->unobserved);
     json_object_set_new(object, "complete", json_boolean(report->complete));
     set_whole(object, "lost_events", report->lost_events);
+    set_whole(object, "started_unix_ms",
+              report->unix_origin < 0 ? GCS_UNKNOWN : report->unix_origin / 1000000);
     add_statistics(object, &report->total);
+    add_analysis(object, process);
     json_t *threads = must_have(json_array());
     for (size_t i = 0; i < report->thread_count; i++) {
         json_t *thread = must_have(json_object());
@@ -161,5 +193,6 @@ static void write_report(struct output *output, const struct run *run) {
 const struct output_format json_format = {
     .option = "json",
     .help = "write the report as JSON",
+    .wants_utilisation = true,
     .report = write_report,
 };

@@ -93,6 +93,22 @@ static void print_table(FILE *out, const struct run_process **sorted, size_t cou
         print_unobserved(out, sorted, count);
 }
 
+// Advice that two findings share is given once.
+static void print_findings(FILE *out, const struct run_process *process, struct gcs_style style) {
+    for (size_t i = 0; i < process->finding_count; i++) {
+        const struct finding *finding = &process->findings[i];
+        fprintf(out, "%s%s", i == 0 ? "\n" : "", gcs_alert(style));
+        gcs_print_wrapped(out, "  ! ", finding->text);
+        fputs(gcs_plain(style), out);
+        bool is_new = finding->advice != NULL;
+        for (size_t j = 0; is_new && j < i; j++)
+            is_new = !gcs_text_equal(gcs_text_of(finding->advice),
+                                     gcs_text_of(process->findings[j].advice));
+        if (is_new)
+            gcs_print_wrapped(out, "    -> ", finding->advice);
+    }
+}
+
 static void print_run(struct output *output, const struct run *run) {
     const struct text_settings *text = output->text;
     const struct gcs_report *command = run->command->report;
@@ -122,6 +138,8 @@ static void print_run(struct output *output, const struct run *run) {
          i++) {
         fputs(i > 0 ? "\n" : "", out);
         text->layout->print_report(out, sorted[i]->report, text->style);
+        if (is_default)
+            print_findings(out, sorted[i], text->style);
     }
     for (size_t i = 0; is_default && i < command->note_count; i++)
         gcs_print_wrapped(out, "  Note: ", command->notes[i]);

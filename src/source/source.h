@@ -13,4 +13,10 @@ struct audience {
     void (*report_now)(struct audience *audience);
 };
 
+// The next multiple of `interval`. Waking up is most of what watching costs, so all that is
+// periodic falls on the same moments.
+static inline int64_t next_tick(int64_t now, int64_t interval) {
+    return interval > 0 ? gcs_add(now - now % interval, interval) : now;
+}
+
 #endif

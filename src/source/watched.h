@@ -7,6 +7,7 @@
 #include "core/process.h"
 #include "runtimes/runtime.h"
 #include "source/shared_ring.h"
+#include "source/source.h"
 
 struct watched {
     struct gcs_stream from_probe; // sorts the ring's events between `stream` and `observer`
@@ -28,12 +29,6 @@ struct ending {
     const siginfo_t *status;     // may be NULL
     int64_t peak_rss;            // or GCS_UNKNOWN
 };
-
-// The next multiple of `interval`. Waking up is most of what watching costs, so all that is
-// periodic falls on the same moments.
-static inline int64_t next_tick(int64_t now, int64_t interval) {
-    return interval > 0 ? gcs_add(now - now % interval, interval) : now;
-}
 
 struct watched *watched_new(struct gcs_sink *sink, const char *runtime);
 void watched_set_pid(struct watched *watched, pid_t pid);
