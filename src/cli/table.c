@@ -1,11 +1,13 @@
 #include "cli/command.h"
 
 extern const struct command run_command;
+extern const struct command read_command;
 extern const struct command attach_command;
 extern const struct command compare_command;
 extern const struct command tune_command;
 extern const struct command runtimes_command;
 
 const struct command *const commands[] = {
-    &run_command, &attach_command, &compare_command, &tune_command, &runtimes_command, NULL,
+    &run_command,      &read_command, &attach_command, &compare_command, &tune_command,
+    &runtimes_command, NULL,
 };

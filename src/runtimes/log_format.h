@@ -20,10 +20,17 @@ struct log_input {
 // wrappers' prefixes. The program's own output may stand between the log's lines or before one on
 // the same line, and a decimal mark may be a comma. A binary decoder is given the file's bytes, cut
 // anywhere.
+//
+// The reader puts rotated files in order, drops their overlap and gives each process that a wrapper
+// names a decoder of its own. To place a line in time, it gives that line alone to a new decoder
+// and looks at the events: so keep `start` cheap, and send TIME, UNIX_TIME, SERIAL and the pid
+// where the log has them. It is the decoder that begins a new run when the log's clock or count
+// starts again.
 struct log_format {
     const char *title; // "HotSpot unified log"
     bool binary;
-    // Whether `sample`, some lines (or the start of a binary file), shows this format.
+    // Whether `sample`, some lines (or the start of a binary file), shows this format. Lines may
+    // come one at a time, so one must be enough. Those just before it are fed too.
     bool (*recognise)(struct gcs_text sample);
     void *(*start)(struct log_input *input);
     void (*feed)(void *decoder, const char *begin, const char *end);

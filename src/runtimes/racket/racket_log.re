@@ -1,0 +1,187 @@
+// Racket's log at debug@GC, from CS and from BC:
+//     GC: 0:MAJ4 @ 54,600K(+12,259K); free 7,858K(-5,770K) 6ms @ 137
+// That is: the heap before (and what is held beyond it); what was freed; the CPU time spent; and
+// the process's CPU clock at the start. Nothing in it is elapsed time, so there are no pauses.
+#include <stdlib.h>
+
+#include "runtimes/log_format.h"
+#include "runtimes/scan.h"
+#include "system/memory.h"
+
+/*!include:re2c "runtimes/scan.rules" */
+/*!re2c
+    kilobytes = grouped "K";
+    overhead = "(" [+-] kilobytes ")";
+    code = "[" [+-] kilobytes "]";
+*/
+
+// What tells one collection from another.
+struct collection {
+    int64_t place, before, clock;
+};
+
+struct decoder {
+    struct log_input *input;
+    struct gcs_stream *stream; // NULL between runs
+    struct collection last, last_major;
+    int64_t last_heap, allocated_at_exit;
+};
+
+static int64_t kilobytes_at(const char *at) { return scan_multiply(scan_grouped(at), SCAN_KIB); }
+
+static int64_t milliseconds_at(const char *at) {
+    return scan_multiply(scan_grouped(at), GCS_MILLISECOND);
+}
+
+static void open_run(struct decoder *decoder, bool is_bc, int64_t clock) {
+    static const enum gcs_field rounded[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COLLECTED,
+                                             GCS_BYTES_MAX_HEAP,  GCS_BYTES_MAX_LIVE,
+                                             GCS_BYTES_MAX_SLOP,  GCS_GC_CPU};
+    struct gcs_stream *stream = decoder->input->sink->open(decoder->input->sink);
+    *decoder = (struct decoder){.input = decoder->input,
+                                .stream = stream,
+                                .last_major.clock = GCS_UNKNOWN,
+                                .last_heap = GCS_UNKNOWN};
+    gcs_send_detail(stream, GCS_DETAIL_RUNTIME, GCS_TEXT("racket"));
+    gcs_send_detail(stream, GCS_DETAIL_COLLECTOR, is_bc ? GCS_TEXT("BC") : GCS_TEXT("CS"));
+    gcs_send_kind(stream, "minor", 0);
+    gcs_send_kind(stream, "major", GCS_MAJOR);
+    gcs_send_phase(stream, GCS_PHASE_MUT, GCS_UNKNOWN, clock);
+    for (size_t i = 0; i < GCS_COUNT_OF(rounded); i++)
+        gcs_send_accuracy(stream, rounded[i], GCS_COARSE);
+    gcs_send_accuracy(stream, GCS_BYTES_PEAK_MEMORY, GCS_LOWER_BOUND);
+}
+
+static void close_run(struct decoder *decoder) {
+    if (!decoder->stream)
+        return;
+    gcs_send_mark(decoder->stream, GCS_EVENT_CLOSE);
+    decoder->stream = NULL;
+}
+
+struct collection_fields {
+    const char *place, *kind, *before, *slop, *code, *freed, *spent, *clock;
+};
+
+static void add_collection(struct decoder *decoder, const struct collection_fields *fields) {
+    struct collection now = {scan_whole(fields->place), kilobytes_at(fields->before),
+                             milliseconds_at(fields->clock)};
+    bool is_major = *fields->kind == 'M';
+    // A receiver of both topics, GC and GC:major, is told of each major collection twice.
+    if (is_major && decoder->stream && memcmp(&now, &decoder->last_major, sizeof now) == 0)
+        return;
+    if (now.place == decoder->last.place && now.clock < decoder->last.clock)
+        close_run(decoder);
+    if (!decoder->stream)
+        open_run(decoder, fields->code != NULL, now.clock);
+    decoder->last = now;
+    if (is_major)
+        decoder->last_major = now;
+
+    int64_t spent = milliseconds_at(fields->spent);
+    int64_t freed = *fields->freed == '-' ? 0 : kilobytes_at(fields->freed);
+    int64_t after = freed < 0 || now.before < 0 ? GCS_UNKNOWN : gcs_excess(now.before, freed);
+    int64_t slop = *fields->slop == '+' ? kilobytes_at(fields->slop + 1) : 0;
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_COLLECTION);
+    event.name = is_major ? GCS_TEXT("major") : GCS_TEXT("minor");
+    event.flags = is_major ? GCS_MAJOR : 0;
+    gcs_event_set(&event, GCS_CPU, spent);
+    gcs_event_set_heap(&event, &decoder->last_heap, now.before, after);
+    gcs_event_set(&event, GCS_LIVE, is_major ? after : GCS_UNKNOWN);
+    gcs_event_set(&event, GCS_SLOP, slop);
+    gcs_event_set(&event, GCS_COMMITTED, now.before < 0 ? GCS_UNKNOWN : now.before + slop);
+    gcs_send(decoder->stream, &event);
+
+    // The collection is no pause, so its time is counted apart from it.
+    struct gcs_text kind = event.name;
+    gcs_event_init(&event, GCS_EVENT_TALLY);
+    event.name = kind;
+    gcs_event_set(&event, GCS_CPU, spent);
+    gcs_send(decoder->stream, &event);
+    gcs_send_phase(decoder->stream, GCS_PHASE_END, GCS_UNKNOWN, now.clock + spent);
+}
+
+static void add_exit(struct decoder *decoder, bool is_bc, int64_t peak, int64_t allocated,
+                     int64_t spent) {
+    // This line too comes under both topics.
+    if (!decoder->stream && allocated == decoder->allocated_at_exit)
+        return;
+    if (!decoder->stream)
+        open_run(decoder, is_bc, GCS_UNKNOWN);
+    decoder->allocated_at_exit = allocated;
+    gcs_send_figure(decoder->stream, GCS_BYTES_MAX_HEAP, peak, 0);
+    gcs_send_figure(decoder->stream, GCS_BYTES_ALLOCATED, allocated, GCS_TOTAL);
+    gcs_send_figure(decoder->stream, GCS_GC_CPU, spent, GCS_TOTAL);
+    gcs_send_mark(decoder->stream, GCS_EVENT_FINISHED);
+    close_run(decoder);
+}
+
+// Where the place number stands after "GC: " or "GC:major: ", or NULL.
+static const char *find_message(const char *line, const char *end) {
+    for (const char *at = line; (at = memchr(at, 'G', (size_t)(end - at))); at++) {
+        const char *marker, *place, *cursor = at;
+        /*!stags:re2c format = "SCAN_TAG(@@);"; */
+        /*!local:re2c
+            "GC:" "major:"? " " @place whole ":" ("min" | "mIn" | "MAJ" | "MST" | "atexit") {
+                return place;
+            }
+            * { continue; }
+        */
+    }
+    return NULL;
+}
+
+static bool read_message(struct decoder *decoder, const char *cursor) {
+    const char *marker, *place = cursor;
+    const char *kind, *before, *slop, *code_size, *freed, *spent, *clock, *allocated;
+    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+    /*!local:re2c
+        whole ":" @kind [A-Za-z]{3} digit* " @ " @before kilobytes "(" @slop [+-] kilobytes ")"
+        (@code_size code)? "; free " @freed "-"? kilobytes overhead " " @spent grouped "ms"
+        ("[" whole "%]")? " @ " @clock grouped {
+            add_collection(decoder, &(struct collection_fields){place, kind, before, slop,
+                                                                code_size, freed, spent, clock});
+            return true;
+        }
+        whole ":atexit peak " @before kilobytes overhead? (@code_size code)? "; alloc " @allocated
+        kilobytes "; major " grouped "; minor " grouped "; " @spent grouped "ms" {
+            // In BC each place has a heap of its own, and ends before the process does.
+            if (scan_whole(place) == 0)
+                add_exit(decoder, code_size != NULL, kilobytes_at(before), kilobytes_at(allocated),
+                         milliseconds_at(spent));
+            return true;
+        }
+        * { return false; }
+    */
+}
+
+static bool recognise(struct gcs_text sample) {
+    return find_message(sample.bytes, sample.bytes + sample.length) != NULL;
+}
+
+static void *start(struct log_input *input) {
+    struct decoder *decoder = allocate(1, sizeof *decoder);
+    decoder->input = input;
+    return decoder;
+}
+
+static void feed(void *state, const char *begin, const char *end) {
+    struct decoder *decoder = state;
+    for (const char *at = begin; (at = find_message(at, end)); at = scan_next_line(at, end))
+        if (!read_message(decoder, at))
+            decoder->input->not_understood(decoder->input, scan_line_start(begin, at));
+}
+
+static void finish(void *decoder) {
+    close_run(decoder);
+    free(decoder);
+}
+
+const struct log_format racket_log = {
+    .title = "Racket debug@GC log",
+    .recognise = recognise,
+    .start = start,
+    .feed = feed,
+    .finish = finish,
+};

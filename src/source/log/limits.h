@@ -1,0 +1,12 @@
+// Input past these is refused. docs/logs.md states them.
+#ifndef SOURCE_LOG_LIMITS_H
+#define SOURCE_LOG_LIMITS_H
+
+enum {
+    LOG_LINE_MAX = 4 << 20,
+    LOG_PREAMBLE_MAX = 256 << 20, // bytes before the first sign of a format
+    LOG_RUNS_MAX = 10000,
+    LOG_FILES_MAX = 10000, // the members of archives count too
+};
+
+#endif
