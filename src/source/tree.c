@@ -10,11 +10,13 @@
 #include "system/memory.h"
 #include "system/proc.h"
 
-#define BUSY_INTERVAL (5 * GCS_MILLISECOND)
+#define SHORTEST_INTERVAL (400 * GCS_MICROSECOND)
 #define QUIET_INTERVAL (20 * GCS_MILLISECOND)
-#define BUSY_SPELL (200 * GCS_MILLISECOND)
+// An early look is earned in this time, or in the shorter one once looking has paid off.
+#define EARLY_LOOK_PRICE (40 * GCS_MILLISECOND)
+#define FRUITFUL_LOOK_PRICE (10 * GCS_MILLISECOND)
 
-enum { OLD_CHECKS_PER_SCAN = 2, NEW_PIDS_MAX = 4096 };
+enum { EARLY_LOOKS_SAVED = 24, OLD_CHECKS_PER_SCAN = 2, NEW_PIDS_MAX = 4096 };
 
 struct descendant {
     pid_t pid;
@@ -59,27 +61,46 @@ static bool is_descendant(const struct tree *tree, pid_t pid) {
     return false;
 }
 
-static void find_new_descendants(struct tree *tree, int64_t since) {
+// Most of the pids given out belong to threads, or to processes that have ended. Neither has a
+// process's clock, and asking for one is far cheaper than reading /proc.
+static bool is_process(pid_t pid) { return proc_cpu(pid) >= 0; }
+
+// False if there is no such process.
+static bool consider(struct tree *tree, pid_t pid) {
+    struct proc_status status;
+    if (!is_process(pid))
+        return false;
+    if (proc_status(pid, &status) && is_descendant(tree, status.parent) &&
+        !is_descendant(tree, pid))
+        add_descendant(tree, pid, gcs_max(status.start_time, tree->scanned_at));
+    return true;
+}
+
+// A pid is given out a moment before its process can be seen, so the newest get a second chance.
+static void consider_span(struct tree *tree, pid_t first, pid_t last) {
+    for (pid_t pid = (pid_t)gcs_max(first, last - NEW_PIDS_MAX); pid <= last; pid++)
+        if (!consider(tree, pid))
+            tree->unborn[pid % TREE_UNBORN_MAX] = pid;
+}
+
+static void find_new_descendants(struct tree *tree) {
+    for (size_t i = 0; i < TREE_UNBORN_MAX; i++) {
+        if (tree->unborn[i])
+            consider(tree, tree->unborn[i]);
+        tree->unborn[i] = 0;
+    }
     char line[128] = "";
     const char *last =
         pread(tree->load_average, line, sizeof line - 1, 0) > 0 ? strrchr(line, ' ') : NULL;
     pid_t newest = last ? (pid_t)strtol(last, NULL, 10) : tree->newest_pid;
-    // When pids wrap round, those at the top of the range are looked for first.
     pid_t first = tree->newest_pid + 1;
-    pid_t spans[2][2] = {{first, newest}, {1, 0}};
+    // When pids wrap round, those at the top of the range are the older.
     if (newest < tree->newest_pid) {
-        spans[0][1] = first + NEW_PIDS_MAX / 16;
-        spans[1][1] = newest;
+        consider_span(tree, first, first + NEW_PIDS_MAX / 16);
+        first = 1;
     }
+    consider_span(tree, first, newest);
     tree->newest_pid = newest;
-    for (size_t i = 0; i < 2; i++)
-        for (pid_t pid = (pid_t)gcs_max(spans[i][0], spans[i][1] - NEW_PIDS_MAX);
-             pid <= spans[i][1]; pid++) {
-            struct proc_status status;
-            if (proc_status(pid, &status) && !status.is_thread &&
-                is_descendant(tree, status.parent) && !is_descendant(tree, pid))
-                add_descendant(tree, pid, gcs_max(status.start_time, since));
-        }
 }
 
 static const struct runtime *recall_runtime(struct tree *tree, const struct target *target) {
@@ -118,11 +139,14 @@ static void adopt(struct watch *watch, const struct descendant *descendant,
                                 : "it is statically linked, so no probe can enter it");
 }
 
-// Between fork and exec a child has its parent's program, and nothing of its own to report.
-static bool is_fresh_fork(const struct descendant *descendant) {
+// Between fork and exec a child has its parent's program, and nothing of its own to report. Until
+// exec is over, it has no arguments.
+static bool has_started_program(const struct descendant *descendant) {
     enum { FORKED_WITHOUT_EXEC = 0x40 };
     struct proc_status status;
-    return proc_status(descendant->pid, &status) && (status.flags & FORKED_WITHOUT_EXEC);
+    char arguments[2];
+    return proc_status(descendant->pid, &status) && !(status.flags & FORKED_WITHOUT_EXEC) &&
+           gcs_proc_read(descendant->pid, "cmdline", arguments, sizeof arguments);
 }
 
 // False once the process has gone.
@@ -138,32 +162,65 @@ static bool check_descendant(struct tree *tree, struct watch *watch, struct desc
         return true;
     struct target target = {.pid = descendant->pid, .executable = &executable, .attachment = -1};
     const struct runtime *runtime = recall_runtime(tree, &target);
-    if (!runtime || !is_fresh_fork(descendant)) {
+    if (!runtime || has_started_program(descendant)) {
         descendant->program = executable.status.st_ino;
         descendant->start = gcs_max(descendant->start, checked_before);
         watch_notice_exec(watch, descendant->pid);
-        if (runtime && !watch_has(watch, descendant->pid))
+        if (runtime && !watch_has(watch, descendant->pid)) {
             adopt(watch, descendant, runtime, &executable);
+            tree->is_fruitful = true;
+        }
     }
     executable_close(&executable);
     return true;
 }
 
-int64_t tree_scan(struct tree *tree, struct watch *watch) {
-    int64_t now = gcs_now();
-    if (now < tree->next_scan)
-        return tree->next_scan;
-    find_new_descendants(tree, tree->scanned_at);
-    tree->scanned_at = now;
-    // A young process is about to exec. An old one seldom does, so those take turns.
-    tree->next_check += OLD_CHECKS_PER_SCAN;
+// A young process is about to exec, so it is checked whenever its age has doubled. An old one
+// seldom does, so those take turns, fast enough to be forgotten at the rate at which new ones come.
+static void check_descendants(struct tree *tree, struct watch *watch, size_t newcomers,
+                              int64_t now) {
+    size_t turns = OLD_CHECKS_PER_SCAN + newcomers;
+    tree->next_check += turns;
     for (size_t i = tree->count; i-- > 0;) {
         struct descendant *descendant = &tree->descendants[i];
-        bool is_due = now - descendant->found_at < QUIET_INTERVAL ||
-                      (i + tree->next_check) % tree->count < OLD_CHECKS_PER_SCAN;
-        if (is_due && !check_descendant(tree, watch, descendant, now))
+        bool is_due =
+            now - descendant->checked_at >= descendant->checked_at - descendant->found_at ||
+            (i + tree->next_check) % tree->count < turns;
+        if (is_due && !check_descendant(tree, watch, descendant, now)) {
             *descendant = tree->descendants[--tree->count];
+            tree->last_change = now;
+        }
     }
-    tree->next_scan = now + (now - tree->last_change < BUSY_SPELL ? BUSY_INTERVAL : QUIET_INTERVAL);
+}
+
+// A process that starts or ends is often followed at once by another, so looks come quickly after a
+// change and then thin out. They are rationed, so that a tree that is always changing stays cheap.
+static int64_t choose_next_scan(struct tree *tree, int64_t now) {
+    int64_t interval = gcs_max(gcs_excess(now, tree->last_change) / 2, SHORTEST_INTERVAL);
+    int64_t price = tree->is_fruitful ? FRUITFUL_LOOK_PRICE : EARLY_LOOK_PRICE;
+    int64_t paid_until = gcs_max(tree->paid_until, now - EARLY_LOOKS_SAVED * price) + price;
+    int64_t early = gcs_max(now + interval, paid_until);
+    int64_t regular = next_tick(now, QUIET_INTERVAL);
+    if (early >= regular)
+        return regular;
+    tree->paid_until = paid_until;
+    return early;
+}
+
+int64_t tree_scan(struct tree *tree, struct watch *watch) {
+    int64_t now = gcs_now();
+    // The wake-up is the dear part, so one that something else has caused is used if it is near.
+    size_t ended = watch->ever - watch->count;
+    if (ended > tree->ended)
+        tree->last_change = now;
+    else if (now - tree->scanned_at < tree->next_scan - now)
+        return tree->next_scan;
+    tree->ended = ended;
+
+    size_t count_before = tree->count;
+    find_new_descendants(tree);
+    check_descendants(tree, watch, tree->count - count_before, now);
+    tree->scanned_at = now;
+    tree->next_scan = choose_next_scan(tree, now);
     return tree->next_scan;
 }

@@ -2,7 +2,7 @@
 //
 // Tracing the tree would shut debuggers out and disarm setuid programs, so it is polled. Only the
 // pids given out since the last look are examined, which makes a quiet tree nearly free. A process
-// that lives for less than one interval is missed.
+// that begins and ends between two looks is missed.
 #ifndef SOURCE_TREE_H
 #define SOURCE_TREE_H
 
@@ -11,10 +11,16 @@
 struct descendant;
 struct known_program;
 
+enum { TREE_UNBORN_MAX = 8 };
+
 struct tree {
     int load_average; // /proc/loadavg, which ends with the newest pid
     pid_t newest_pid;
+    pid_t unborn[TREE_UNBORN_MAX]; // new pids that had no process at the last look, or 0
     int64_t scanned_at, next_scan, last_change;
+    int64_t paid_until; // when the early looks so far will have been earned
+    bool is_fruitful;   // it has had a process to follow
+    size_t ended;       // watched processes, at the last look
     struct descendant *descendants;
     size_t count, capacity, next_check;
     struct known_program *programs;
