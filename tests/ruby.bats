@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the dollars and backquotes are jq's and Ruby's
 load support/common
 
 setup() {

@@ -7,10 +7,10 @@ static bool is_ruby(const struct target *target) {
 static const struct setting settings[] = {
     {"free slots after a collection", "RUBY_GC_HEAP_FREE_SLOTS", NULL,
      (const char *const[]){"50000", "200000", "1000000", NULL}},
-    {"malloc bytes between minor collections", "RUBY_GC_MALLOC_LIMIT", NULL,
-     (const char *const[]){"33554432", "67108864", "134217728", NULL}},
+    {"most malloc bytes between minor collections", "RUBY_GC_MALLOC_LIMIT_MAX", NULL,
+     (const char *const[]){"67108864", "134217728", "268435456", NULL}},
     {"growth of old objects between major collections", "RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR", NULL,
-     (const char *const[]){"1.3", "3", "5", NULL}},
+     (const char *const[]){"3", "5", "10", NULL}},
     {"malloc bytes between major collections", "RUBY_GC_OLDMALLOC_LIMIT", NULL,
      (const char *const[]){"33554432", "67108864", "134217728", NULL}},
     {0},

@@ -9,7 +9,6 @@
 static struct {
     char *(*getenv)(const char *name);
     int (*run_node)(void *node);
-    void (*exit_at_once)(int status);
     int (*execv)(const char *path, char *const *arguments);
     int (*execve)(const char *path, char *const *arguments, char *const *variables);
     int (*daemon)(int keep_directory, int keep_files);
@@ -25,10 +24,7 @@ static void sample_if_connected(enum ruby_moment moment) {
         collector_send_sample(moment);
 }
 
-static void sample_and_exit(int status) {
-    sample_if_connected(RUBY_LEAVES);
-    real.exit_at_once(status);
-}
+static void leave(void) { sample_if_connected(RUBY_LEAVES); }
 
 static int stay(int result) {
     sample_if_connected(RUBY_STAYS);
@@ -36,17 +32,17 @@ static int stay(int result) {
 }
 
 static int sample_and_execv(const char *path, char *const *arguments) {
-    sample_if_connected(RUBY_LEAVES);
+    leave();
     return stay(real.execv(path, arguments));
 }
 
 static int sample_and_execve(const char *path, char *const *arguments, char *const *variables) {
-    sample_if_connected(RUBY_LEAVES);
+    leave();
     return stay(real.execve(path, arguments, variables));
 }
 
 static int sample_and_detach(int keep_directory, int keep_files) {
-    sample_if_connected(RUBY_LEAVES);
+    leave();
     return stay(real.daemon(keep_directory, keep_files));
 }
 
@@ -60,7 +56,7 @@ static void sample_at_end(ruby_value unused) {
 static void watch_endings(void) {
     const char *object = ruby_object();
     ruby.set_end_proc(sample_at_end, RUBY_FALSE);
-    hook_import(object, "_exit", (void *)sample_and_exit, &real.exit_at_once);
+    probe_on_exit_at_once(object, leave);
     hook_import(object, "execv", (void *)sample_and_execv, &real.execv);
     hook_import(object, "execve", (void *)sample_and_execve, &real.execve);
     hook_import(object, "daemon", (void *)sample_and_detach, &real.daemon);

@@ -1,7 +1,5 @@
 #include "runtimes/ruby/probe_api.h"
 
-#include <dlfcn.h>
-
 #include "preload/dynamic.h"
 #include "preload/probe.h"
 
@@ -32,12 +30,7 @@ bool ruby_find_api(void) {
     return find_symbols(symbols, GCS_COUNT_OF(symbols));
 }
 
-const char *ruby_object(void) {
-    Dl_info where;
-    const struct link_map *object = NULL;
-    dladdr1((void *)ruby.gc_stat, &where, (void **)&object, RTLD_DL_LINKMAP);
-    return object->l_name;
-}
+const char *ruby_object(void) { return object_holding((void *)ruby.gc_stat); }
 
 // How a row of Ruby's tables of primitives starts. The tables are not exported, but they hold
 // addresses, so they lie in the small segment that the loader has just relocated.
@@ -48,33 +41,30 @@ struct primitive {
     const char *name;
 };
 
-static bool segment_holds(const struct dl_phdr_info *object, const void *address, size_t length,
-                          ElfW(Word) permission) {
-    for (size_t i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        uintptr_t offset = (uintptr_t)address - (object->dlpi_addr + segment->p_vaddr);
-        if (segment->p_type == PT_LOAD && segment->p_flags & permission &&
-            offset < segment->p_memsz && length <= segment->p_memsz - offset)
-            return true;
-    }
-    return false;
+static bool is_code(const struct dl_phdr_info *object, const void *address) {
+    const ElfW(Phdr) *segment = object_contains(object, address);
+    return segment && segment->p_flags & PF_X;
+}
+
+// `text` may point anywhere.
+static bool is_string(const struct dl_phdr_info *object, const char *text, const char *wanted) {
+    const ElfW(Phdr) *segment = object_contains(object, text);
+    return segment && segment == object_contains(object, text + strlen(wanted)) &&
+           strcmp(text, wanted) == 0;
 }
 
 static int search_for_primitive(struct dl_phdr_info *object, size_t size, void *request) {
     (void)size;
     struct primitive *wanted = request;
     const ElfW(Phdr) *segment = object_segment(object, PT_GNU_RELRO);
-    if (!segment || !segment_holds(object, (void *)ruby.gc_stat, 1, PF_X))
+    if (!segment || !is_code(object, (void *)ruby.gc_stat))
         return 0;
-    size_t name_size = strlen(wanted->name) + 1;
     const char *bytes = object_address(object, segment->p_vaddr);
     for (size_t at = -segment->p_vaddr % sizeof(void *); at + sizeof *wanted <= segment->p_filesz;
          at += sizeof(void *)) {
         const struct primitive *row = (const void *)(bytes + at);
-        if (row->argument_count == wanted->argument_count &&
-            segment_holds(object, row->function, 1, PF_X) &&
-            segment_holds(object, row->name, name_size, PF_R) &&
-            memcmp(row->name, wanted->name, name_size) == 0) {
+        if (row->argument_count == wanted->argument_count && is_code(object, row->function) &&
+            is_string(object, row->name, wanted->name)) {
             wanted->function = row->function;
             break;
         }
