@@ -1,0 +1,1 @@
+TRIGGER_SYMBOL(python, Py_IsInitialized)
