@@ -2,6 +2,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CELLS_PER_CARD = 16, ROOTS_MAX = 256, GROWTH = 3 };
 
@@ -80,11 +81,11 @@ static void copy_reachable(struct heap *heap, struct space from, struct space *t
 
 static void scan_marked_cards(struct heap *heap) {
     struct space old = heap->old;
-    for (size_t card = card_of(heap, old.start); card <= card_of(heap, old.next); card++) {
-        if (!heap->cards[card])
-            continue;
-        heap->cards[card] = false;
-        struct cell *first = heap->arena + card * CELLS_PER_CARD;
+    bool *card = &heap->cards[card_of(heap, old.start)];
+    bool *end = &heap->cards[card_of(heap, old.next) + 1];
+    while ((card = memchr(card, true, (size_t)(end - card))) != NULL) {
+        *card = false;
+        struct cell *first = heap->arena + (card - heap->cards) * CELLS_PER_CARD;
         struct cell *start = first > old.start ? first : old.start;
         struct cell *cell = start;
         for (; cell < old.next && cell - first < CELLS_PER_CARD; cell++) {

@@ -3,6 +3,8 @@
 function(add_binary_trees name)
   add_executable(${name} examples/binary_trees.c examples/heap.c)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY examples)
+  # Otherwise where the hot functions happen to lie changes the speed more than the statistics do.
+  target_compile_options(${name} PRIVATE -falign-functions=64)
   target_link_libraries(${name} PRIVATE checked Threads::Threads ${ARGN})
 endfunction()
 

@@ -115,7 +115,10 @@ struct gcstats_recorder {
 // Recorders show as threads, numbered from 0. NULL without memory, or if too many are open.
 GCSTATS_API struct gcstats_recorder *gcstats_recorder_open(struct gcstats *stats);
 
-// Its figures stay in the report.
+// Its number, or GCSTATS_MISUSE.
+GCSTATS_API int gcstats_recorder_thread(const struct gcstats_recorder *recorder);
+
+// Merges its figures into the run for good. They still show as its thread's.
 GCSTATS_API void gcstats_recorder_close(struct gcstats_recorder *recorder);
 
 // Not for callers. With one writer this is a plain add, and yet other threads may read the total.
@@ -193,7 +196,7 @@ GCSTATS_API struct gcstats_snapshot *gcstats_snapshot_take(struct gcstats *stats
 GCSTATS_API void gcstats_snapshot_free(struct gcstats_snapshot *snapshot);
 
 // For `thread` below, which is otherwise a recorder's number. The first 1,024 are kept apart.
-enum { GCSTATS_ALL_THREADS = -1 };
+enum { GCSTATS_ALL_THREADS = -100 };
 
 // `path` is that of the JSON report, such as "bytes.allocated", "time.gc.cpu_ns", "counters.NAME",
 // "collections.causes.NAME" or "collections.kinds.NAME.count". Shares and rates need the second

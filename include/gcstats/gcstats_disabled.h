@@ -41,6 +41,8 @@ GCSTATS_API int gcstats_counter(struct gcstats *stats, const char *name)
     { (void)stats, (void)name; return 0; }
 GCSTATS_API int gcstats_enter(struct gcstats *stats, enum gcstats_phase phase)
     { (void)stats, (void)phase; return GCSTATS_OK; }
+GCSTATS_API int gcstats_recorder_thread(const struct gcstats_recorder *recorder)
+    { (void)recorder; return 0; }
 GCSTATS_API void gcstats_recorder_close(struct gcstats_recorder *recorder)
     { (void)recorder; }
 GCSTATS_API int gcstats_begin(struct gcstats_recorder *recorder, int kind, const char *cause,

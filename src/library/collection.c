@@ -20,18 +20,18 @@ static void add_to_value(struct gcs_event *event, enum gcs_value which, int64_t 
         gcs_event_set(event, which, gcs_add(gcs_max(gcs_event_get(event, which), 0), amount));
 }
 
-static int64_t cpu_since(const struct gcs_timeline *timeline, const struct gcs_work *work) {
+static inline int64_t cpu_since(const struct gcs_timeline *timeline, const struct gcs_work *work) {
     int64_t now = gcs_timeline_read(timeline, work->cpu_clock);
     return now < 0 || work->since.cpu < 0 ? GCS_UNKNOWN : gcs_excess(now, work->since.cpu);
 }
 
-static void start_pause(struct gcs_timeline *timeline, struct gcs_work *work) {
+static inline void start_pause(struct gcs_timeline *timeline, struct gcs_work *work) {
     work->since.elapsed = gcs_timeline_pause(timeline);
     work->since.cpu = gcs_timeline_read(timeline, work->cpu_clock);
 }
 
 // Returns its length, which it has added to the collection's.
-static struct gcs_clocks stop_pause(struct gcs_timeline *timeline, struct gcs_work *work) {
+static inline struct gcs_clocks stop_pause(struct gcs_timeline *timeline, struct gcs_work *work) {
     int64_t cpu = cpu_since(timeline, work);
     int64_t elapsed = gcs_excess(gcs_timeline_resume(timeline, cpu), work->since.elapsed);
     add_to_value(&work->event, GCS_ELAPSED, elapsed);

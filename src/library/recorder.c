@@ -1,4 +1,5 @@
 // A recorder's life: it is a thread of the run from when it is opened until it is closed.
+#include <limits.h>
 #include <stdlib.h>
 
 #include "library/state.h"
@@ -48,6 +49,11 @@ struct gcstats_recorder *gcstats_recorder_open(struct gcstats *stats) {
         gcs_send_amount(gcs_stream_to(stats, to), GCS_EVENT_LOST, 1);
     gcs_unlock();
     return (struct gcstats_recorder *)recorder;
+}
+
+int gcstats_recorder_thread(const struct gcstats_recorder *recorder) {
+    const struct gcs_recorder *self = (const struct gcs_recorder *)recorder;
+    return self ? (int)gcs_min(self->thread, INT_MAX) : GCSTATS_MISUSE;
 }
 
 void gcs_recorder_drain(struct gcs_recorder *recorder) {

@@ -7,13 +7,6 @@
 static pthread_mutex_t library_lock;
 static struct gcstats *open_runs;
 
-static int64_t system_clock(void *context, enum gcstats_clock which) {
-    (void)context;
-    if (which == GCSTATS_ELAPSED)
-        return gcs_now();
-    return which == GCSTATS_THREAD_CPU ? gcs_thread_cpu() : gcs_process_cpu();
-}
-
 static void add_to_own_report(struct gcs_stream *stream, const struct gcs_event *event) {
     struct gcstats *stats = (struct gcstats *)stream;
     if (stats->process)
@@ -46,15 +39,16 @@ static void start_own_report(struct gcstats *stats) {
 }
 
 static void link_to_launcher(struct gcstats *stats) {
+    bool has_own_clock = stats->timeline.clock != NULL;
     struct gcs_greeting greeting = {
         .runtime = stats->runtime,
         .flags = GCS_HELLO_EMBEDDED | (stats->first_phase == GCS_PHASE_INIT ? 0 : GCS_HELLO_FORKED),
-        .start_time = stats->has_own_clock ? gcs_now() : stats->start.elapsed,
-        .start_cpu = stats->has_own_clock ? gcs_process_cpu() : stats->start.cpu,
+        .start_time = has_own_clock ? gcs_now() : stats->start.elapsed,
+        .start_cpu = has_own_clock ? gcs_process_cpu() : stats->start.cpu,
         .attachment = -1,
     };
     bool linked = gcs_channel_open(&stats->channel, &greeting);
-    if (linked && stats->has_own_clock) {
+    if (linked && has_own_clock) {
         gcs_send_unobserved(&stats->channel.stream, "it gave libgcstats a clock of its own");
         gcs_channel_send_end(&stats->channel);
         gcs_channel_close(&stats->channel);
@@ -156,8 +150,7 @@ static bool configure(struct gcstats *stats, const char *runtime,
     stats->own_report.receive = add_to_own_report;
     stats->link = GCS_LINK_WHEN_USED;
     stats->collection_log = options->collection_log;
-    stats->has_own_clock = options->clock != NULL;
-    stats->timeline.clock = options->clock ? options->clock : system_clock;
+    stats->timeline.clock = options->clock;
     stats->timeline.clock_context = options->clock_context;
     stats->start = gcs_timeline_now(&stats->timeline);
     return gcs_is_good_name(runtime) && copy_name(stats->runtime, runtime) &&

@@ -72,7 +72,6 @@ struct gcstats {
     struct gcs_channel channel;
     FILE *collection_log;
     _Atomic int64_t logged;
-    bool has_own_clock;
 
     // These need the lock.
     char runtime[GCSTATS_NAME_MAX + 1], version[GCSTATS_NAME_MAX + 1];

@@ -13,7 +13,7 @@ static enum gcs_phase phase_of_state(uint64_t state) {
     return (enum gcs_phase)((state & NOT_TIME_MASK) >> PHASE_SHIFT);
 }
 
-static int64_t elapsed_now(const struct gcs_timeline *timeline) {
+static inline int64_t elapsed_now(const struct gcs_timeline *timeline) {
     return gcs_max(gcs_timeline_read(timeline, GCSTATS_ELAPSED), 0);
 }
 

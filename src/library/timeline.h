@@ -6,19 +6,25 @@
 #ifndef GCS_TIMELINE_H
 #define GCS_TIMELINE_H
 
+#include "core/clock.h"
 #include "core/process.h"
 #include "gcstats/gcstats.h"
 
 struct gcs_timeline {
-    int64_t (*clock)(void *context, enum gcstats_clock which);
+    int64_t (*clock)(void *context, enum gcstats_clock which); // NULL for the system's
     void *clock_context;
     _Atomic uint64_t state;
     _Atomic int64_t paused_elapsed[GCS_PHASE_END], paused_cpu[GCS_PHASE_END];
 };
 
+// A CPU clock is a system call, after which each return is mispredicted: keep the calls shallow.
 static inline int64_t gcs_timeline_read(const struct gcs_timeline *timeline,
                                         enum gcstats_clock which) {
-    return timeline->clock(timeline->clock_context, which);
+    if (timeline->clock)
+        return timeline->clock(timeline->clock_context, which);
+    if (which == GCSTATS_ELAPSED)
+        return gcs_now();
+    return which == GCSTATS_THREAD_CPU ? gcs_thread_cpu() : gcs_process_cpu();
 }
 
 // The elapsed clock and the process's CPU clock.

@@ -190,6 +190,7 @@ TEST(threads_past_those_listed_still_count_in_the_total) {
         gcstats_recorder_close(script.recorder);
         script.recorder = gcstats_recorder_open(script.stats);
     }
+    assert_int_equal(gcstats_recorder_thread(script.recorder), 1100);
     assert_figure(&script, "bytes.allocated", 8800);
     assert_figure(&script, "time.gc.elapsed_ns", 11000);
     assert_int_equal(thread_figure(&script, 1023, "collections.count"), 1);

@@ -262,6 +262,7 @@ TEST(null_handles_record_nothing) {
     const int statuses[] = {gcstats_kind(NULL, "minor", 0),
                             gcstats_counter(NULL, "cards"),
                             gcstats_enter(NULL, GCSTATS_MUT),
+                            gcstats_recorder_thread(NULL),
                             gcstats_begin(NULL, 0, NULL, 0, 0),
                             gcstats_moved(NULL, 0, 0),
                             gcstats_resume(NULL),
