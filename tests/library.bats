@@ -85,6 +85,11 @@ load support/library
     check 'p | (.observed | not) and (.not_observed_because | test("clock"))'
 }
 
+@test "exit in the middle of a call does not hang" {
+    embed embedder embedder.c
+    OWN_CLOCK=1 run -3 timeout 60 ./embedder collect exit-within
+}
+
 @test "threads add up, and the launcher finds the same union of their pauses" {
     embed threads threads.c -pthread
     observe ./threads >truth.json

@@ -144,13 +144,21 @@ int gcstats_moved(struct gcstats_recorder *recorder, int64_t copied, int64_t pro
     return GCSTATS_OK;
 }
 
+// The collection, if it is paused or not as the caller needs. Otherwise NULL, and a misuse.
+static struct gcs_work *collection_in_turn(struct gcs_recorder *recorder, bool paused) {
+    struct gcs_work *work = recorder ? current_collection(recorder) : NULL;
+    if (work && is_paused(work) == paused)
+        return work;
+    if (recorder)
+        gcs_misuse(recorder, work ? GCS_OUT_OF_TURN : GCS_NOT_BEGUN);
+    return NULL;
+}
+
 int gcstats_resume(struct gcstats_recorder *recorder) {
     struct gcs_recorder *self = (struct gcs_recorder *)recorder;
-    if (!self)
+    struct gcs_work *work = collection_in_turn(self, true);
+    if (!work)
         return GCSTATS_MISUSE;
-    struct gcs_work *work = current_collection(self);
-    if (!work || !is_paused(work))
-        return gcs_misuse(self, work ? GCS_PAUSED_TWICE : GCS_NOT_BEGUN);
     record_pause(self, work);
     int status = GCSTATS_OK;
     if (work == &self->brief) {
@@ -164,11 +172,9 @@ int gcstats_resume(struct gcstats_recorder *recorder) {
 
 int gcstats_pause(struct gcstats_recorder *recorder) {
     struct gcs_recorder *self = (struct gcs_recorder *)recorder;
-    if (!self)
+    struct gcs_work *work = collection_in_turn(self, false);
+    if (!work)
         return GCSTATS_MISUSE;
-    struct gcs_work *work = current_collection(self);
-    if (!work || is_paused(work))
-        return gcs_misuse(self, work ? GCS_PAUSED_TWICE : GCS_NOT_BEGUN);
     work->state = GCS_IN_LATER_PAUSE;
     start_pause(&self->stats->timeline, work);
     return GCSTATS_OK;

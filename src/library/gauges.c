@@ -10,7 +10,7 @@ static const enum gcs_field peak_fields[] = {
 static const char *const misuse_notes[GCS_MISUSE_COUNT] = {
     [GCS_NOT_BEGUN] = "libgcstats ignored a call about work that had not begun.",
     [GCS_NOT_ENDED] = "libgcstats left out work that was begun and never ended.",
-    [GCS_PAUSED_TWICE] = "libgcstats ignored a pause or a resumption that came out of turn.",
+    [GCS_OUT_OF_TURN] = "libgcstats ignored a pause or a resumption that came out of turn.",
     [GCS_UNDECLARED] = "libgcstats was given a kind, counter or peak that was not declared.",
 };
 

@@ -14,13 +14,7 @@
 
 enum gcs_destination { GCS_OWN_REPORT, GCS_LAUNCHER, GCS_DESTINATION_COUNT };
 
-enum gcs_misuse {
-    GCS_NOT_BEGUN,
-    GCS_NOT_ENDED,
-    GCS_PAUSED_TWICE,
-    GCS_UNDECLARED,
-    GCS_MISUSE_COUNT
-};
+enum gcs_misuse { GCS_NOT_BEGUN, GCS_NOT_ENDED, GCS_OUT_OF_TURN, GCS_UNDECLARED, GCS_MISUSE_COUNT };
 
 // A gauge is a number that only grows. A recorder sets it with a plain store, and any thread can
 // pass on what it has gained. The first two are in the public struct.

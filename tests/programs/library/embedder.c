@@ -12,10 +12,13 @@
 
 static struct gcstats *stats;
 static struct gcstats_recorder *recorder;
+static bool clock_exits;
 
 static int64_t stopped_clock(void *context, enum gcstats_clock which) {
     (void)context;
     (void)which;
+    if (clock_exits)
+        exit(3);
     return 0;
 }
 
@@ -54,6 +57,12 @@ static void print_in_locale(void) {
     printf("afterwards: %s %'d %.1f\n", setlocale(LC_ALL, NULL), 1000000, 0.5);
 }
 
+// As a signal handler might, in the middle of a call that holds the library's lock.
+static void exit_within(void) {
+    clock_exits = true;
+    gcstats_print(stats, stdout, NULL);
+}
+
 static void adopt_locale(void) { setlocale(LC_ALL, ""); }
 static void print(void) { gcstats_print(stats, stdout, "mlton"); }
 static void print_olly(void) { gcstats_print(stats, stdout, "olly-json"); }
@@ -66,11 +75,11 @@ static void be_killed(void) { raise(SIGKILL); }
 static const struct {
     const char *name;
     void (*take)(void);
-} steps[] = {{"allocate", allocate},   {"collect", collect},       {"begin-major", begin_major},
-             {"end-major", end_major}, {"idris", print_in_locale}, {"setlocale", adopt_locale},
-             {"mlton", print},         {"olly-json", print_olly},  {"mut", enter_mut},
-             {"end", end_only},        {"close", close_run},       {"exit", exit_now},
-             {"kill", be_killed}};
+} steps[] = {{"allocate", allocate},   {"collect", collect},        {"begin-major", begin_major},
+             {"end-major", end_major}, {"idris", print_in_locale},  {"setlocale", adopt_locale},
+             {"mlton", print},         {"olly-json", print_olly},   {"mut", enter_mut},
+             {"end", end_only},        {"close", close_run},        {"exit", exit_now},
+             {"kill", be_killed},      {"exit-within", exit_within}};
 
 int main(int argc, char **argv) {
     struct gcstats_options options = {

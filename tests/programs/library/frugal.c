@@ -12,10 +12,10 @@ static long failing_call = -1;
 static bool succeeds(void) { return calls++ != failing_call; }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are the linker's.
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size);
-int __real_pthread_mutex_lock(pthread_mutex_t *mutex);
+void *__real_malloc(size_t), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t, size_t), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *, size_t), *__wrap_realloc(void *memory, size_t size);
+int __real_pthread_mutex_lock(pthread_mutex_t *), __wrap_pthread_mutex_lock(pthread_mutex_t *mutex);
 
 void *__wrap_malloc(size_t size) { return succeeds() ? __real_malloc(size) : NULL; }
 
