@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 
-.PHONY: all demo test lint format fuzz bench install clean
+.PHONY: all demo test stress lint format fuzz bench install package clean
 
 # $(call build,FLAGS)
 build = cmake -S . -B '$(BUILD)' --log-level=WARNING $(1) $(CMAKE_FLAGS) >/dev/null && \
@@ -24,6 +24,11 @@ test:
 	@$(call build,-DGCSTATS_TESTS=ON)
 	@scripts/test '$(BUILD)' $(TESTS)
 
+stress:
+	@scripts/install-packages build test
+	@$(call build,-DGCSTATS_TESTS=ON)
+	@scripts/test '$(BUILD)' 'stress/*'
+
 lint:
 	@$(call build,-DGCSTATS_TESTS=ON)
 	@scripts/lint '$(BUILD)'
@@ -41,6 +46,11 @@ bench:
 
 install: all
 	@cmake --install '$(BUILD)' --prefix '$(PREFIX)'
+
+package:
+	@scripts/install-packages build package
+	@$(call build)
+	@cd '$(BUILD)' && cpack
 
 clean:
 	rm -rf build build-*

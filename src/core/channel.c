@@ -118,6 +118,11 @@ static bool greet_launcher(struct gcs_channel *channel, const struct gcs_greetin
     if (channel->ring.capacity >= GCS_RING_ROOM_FOR_ARGUMENTS)
         gcs_proc_send_arguments(0, &channel->stream);
     bool sent = send_hello(connection, &hello, ring, greeting->attachment);
+    // A launcher that has been stopped for long can have too many descriptors on their way to it.
+    if (!sent && errno == ETOOMANYREFS) {
+        hello.error = errno;
+        send_hello(connection, &hello, -1, -1);
+    }
     close(connection);
     if (ring >= 0)
         close(ring);

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "preload/dynamic.h"
+#include "preload/image.h"
 
 #if defined(__x86_64__)
 enum { CALL_SLOT = R_X86_64_JUMP_SLOT, ADDRESS_SLOT = R_X86_64_GLOB_DAT };
@@ -32,10 +32,8 @@ bool find_symbols(const struct wanted_symbol *wanted, size_t count) {
 }
 
 const char *object_holding(const void *function) {
-    Dl_info where;
-    const struct link_map *object = NULL;
-    return dladdr1(function, &where, (void **)&object, RTLD_DL_LINKMAP) ? object->l_name
-                                                                        : IN_EXECUTABLE;
+    const char *name = image_at(function).dlpi_name;
+    return name ? name : IN_EXECUTABLE;
 }
 
 struct hook_request {
@@ -55,7 +53,8 @@ static void *slot_target(const struct dl_phdr_info *object, void *const *slot, c
     // stub, which jumps through the very slot that is about to be hooked.
     Dl_info where;
     const ElfW(Sym) *symbol = NULL;
-    if (target && dladdr1(target, &where, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
+    if (target && image_at(target).dlpi_addr == 0 &&
+        dladdr1(target, &where, (void **)&symbol, RTLD_DL_SYMENT) && symbol &&
         symbol->st_shndx == SHN_UNDEF)
         target = find_past_executable(name);
     return target;

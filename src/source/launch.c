@@ -23,6 +23,7 @@ struct launch {
     pid_t pid;
     int64_t start;
     bool has_announced_itself;
+    size_t most_watched;
 };
 
 static void send_arguments(struct gcs_stream *stream, char *const *argv) {
@@ -50,18 +51,37 @@ static void announce_start(const struct launch *launch, struct gcs_stream *strea
     send_arguments(stream, launch->command);
 }
 
-// Each process watched takes two descriptors. The program keeps the limit that it was given.
-static void raise_descriptor_limit(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
+// Returns how many processes can be watched at once. The program keeps the limit that it was given.
+static size_t raise_descriptor_limit(void) {
+    enum { FOR_OURSELVES = 20, FOR_EACH_PROCESS = 4 };
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    return limit.rlim_cur > FOR_OURSELVES + FOR_EACH_PROCESS
+               ? (limit.rlim_cur - FOR_OURSELVES) / FOR_EACH_PROCESS
+               : 1;
 }
 
+// An outer gcstats would otherwise miss our descendants without a word.
+static void tell_outer_gcstats(void) {
+    struct gcs_channel channel;
+    if (gcs_channel_open(&channel, &(struct gcs_greeting){"gcstats", GCS_HELLO_EMBEDDED, gcs_now(),
+                                                          gcs_process_cpu(), -1}))
+        gcs_send_unobserved(&channel.stream,
+                            "it is another gcstats, and its descendants report to it");
+    gcs_channel_send_end(&channel);
+    gcs_channel_close(&channel);
+}
+
+static bool has_room(const struct launch *launch) {
+    return launch->watch.count < launch->most_watched;
+}
+
+// Those for whom there is no room wait in the socket's queue, where their rings are safe.
 static void welcome_arrivals(struct launch *launch) {
     struct arrival arrival;
-    while (listener_next(&launch->listener, &arrival)) {
+    while (has_room(launch) && listener_next(&launch->listener, &arrival)) {
         struct gcs_clocks start = {arrival.hello.start_cpu, arrival.hello.start_time};
         // For the command itself, the time that it took to load is known too.
         if (arrival.pid == launch->pid && !launch->has_announced_itself &&
@@ -87,9 +107,9 @@ static void watch_until_end(struct launch *launch, siginfo_t *status) {
     gate_release(&launch->gate);
     for (;;) {
         struct pollfd files[] = {{launch->signals.ready, POLLIN, 0},
-                                 {launch->listener.ready, POLLIN, 0}};
+                                 {has_room(launch) ? launch->listener.ready : -1, POLLIN, 0}};
         watch_wait(&launch->watch, files, GCS_COUNT_OF(files), tree_scan(&tree, &launch->watch));
-        if (files[1].revents)
+        if (files[1].revents || files[1].fd < 0)
             welcome_arrivals(launch);
         if (!files[0].revents)
             continue;
@@ -133,9 +153,14 @@ static void conclude(struct launch *launch, const siginfo_t *status) {
     // The kernel's peak is the largest among the program and its children.
     bool had_children = tree_cpu > end.cpu + 100 * GCS_MICROSECOND;
 
+    listener_stop(&launch->listener);
     welcome_arrivals(launch);
     watch_end(&launch->watch, launch->pid,
               &(struct ending){ENDED, &end, status, had_children ? GCS_UNKNOWN : peak_rss});
+    do {
+        watch_close(&launch->watch);
+        welcome_arrivals(launch);
+    } while (launch->watch.count > 0);
     struct gcs_stream *stream = launch->watch.audience->sink->command;
     if (launch->watch.ever == 0)
         gcs_send_unobserved(stream, why_no_collector(&launch->executable));
@@ -160,7 +185,8 @@ static enum launch_outcome run(struct launch *launch, const char *preload, char 
         return error == ENOENT ? LAUNCH_NOT_FOUND : LAUNCH_CANNOT_RUN;
     }
     signals_relay_to(&launch->signals, launch->pid, own_argv);
-    raise_descriptor_limit();
+    launch->most_watched = raise_descriptor_limit();
+    tell_outer_gcstats();
     launch->watch.child = launch->pid;
     announce_start(launch, launch->watch.audience->sink->command);
     if (launch->prepared) {

@@ -44,6 +44,8 @@ bool listener_open(struct listener *listener, struct problem *problem) {
     return false;
 }
 
+void listener_stop(struct listener *listener) { shutdown(listener->socket, SHUT_RD); }
+
 void listener_close(struct listener *listener) {
     close(listener->socket);
     close(listener->ready);

@@ -22,6 +22,9 @@ struct arrival {
 bool listener_open(struct listener *listener, struct problem *problem);
 void listener_close(struct listener *listener);
 
+// Turns away those that have not connected yet.
+void listener_stop(struct listener *listener);
+
 // The next process that has announced itself and knows the secret. Never waits.
 bool listener_next(struct listener *listener, struct arrival *arrival);
 

@@ -177,4 +177,6 @@ void watch_close(struct watch *watch) {
         finish_at(watch, watch->count - 1, &ending);
     }
     free(watch->processes);
+    watch->processes = NULL;
+    watch->capacity = 0;
 }

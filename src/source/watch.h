@@ -44,7 +44,7 @@ void watch_wake_observers(struct watch *watch);
 // Finishes the streams of `pid`.
 void watch_end(struct watch *watch, pid_t pid, const struct ending *ending);
 
-// Finishes the rest, and frees all.
+// Finishes the rest, and frees all. The watch can then be used again.
 void watch_close(struct watch *watch);
 
 #endif

@@ -2,7 +2,7 @@
 
 bats_require_minimum_version 1.5.0
 
-ROOT=$(realpath "$BATS_TEST_DIRNAME/..")
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 BUILD=${GCSTATS_BUILD:-$ROOT/build}
 GCSTATS=$BUILD/gcstats
 RUNTIMES=${GCSTATS_RUNTIMES:-$HOME/.cache/gcstats/runtimes}
