@@ -15,7 +15,7 @@ foreach(scanner IN LISTS scanners)
   file(MAKE_DIRECTORY "${folder}")
   add_custom_command(
     OUTPUT "${generated}"
-    COMMAND ${RE2C} -W -Werror --tags --bit-vectors --no-generation-date
+    COMMAND ${RE2C} -W -Wno-nondeterministic-tags -Werror --tags --bit-vectors --no-generation-date
             -I ${PROJECT_SOURCE_DIR}/src -o "${generated}" ${PROJECT_SOURCE_DIR}/src/${scanner}
     DEPENDS src/${scanner} ${scanner_rules}
     VERBATIM)

@@ -25,13 +25,15 @@ const struct runtime *runtime_named(const char *name) {
     return NULL;
 }
 
+static bool has_no_probe(const struct runtime *runtime) {
+    return runtime->follow && !runtime->follows_static_only;
+}
+
 const struct runtime *runtime_of(const struct target *target, bool any) {
-    for (const struct runtime *const *row = runtimes; *row; row++) {
-        const struct runtime *runtime = *row;
-        bool wanted = any || (runtime->follow && !runtime->follows_static_only) ||
-                      target->executable->is_static;
-        if (wanted && runtime->recognise && runtime->recognise(target))
-            return runtime;
-    }
+    // Those without a probe go first: they are told at a glance, where the rest search the file.
+    for (int pass = 0; pass < (any || target->executable->is_static ? 2 : 1); pass++)
+        for (const struct runtime *const *row = runtimes; *row; row++)
+            if (has_no_probe(*row) == (pass == 0) && (*row)->recognise && (*row)->recognise(target))
+                return *row;
     return NULL;
 }

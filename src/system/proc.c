@@ -54,7 +54,7 @@ ino_t proc_executable_inode(pid_t pid) {
     return stat(executable_path(pid).text, &status) == 0 ? status.st_ino : 0;
 }
 
-char *proc_find_mapping(pid_t pid, const char *part) {
+static char *find_mapping(pid_t pid, const char *part, uintptr_t *start) {
     int file = gcs_proc_open(pid, "maps");
     if (file < 0)
         return NULL;
@@ -64,12 +64,25 @@ char *proc_find_mapping(pid_t pid, const char *part) {
     size_t size = 0;
     while (!found && getline(&line, &size, maps) > 0) {
         const char *path = strchr(line, '/');
-        if (path && strstr(path, part))
-            found = must_have(strndup(path, strcspn(path, "\n")));
+        if (!path || !strstr(path, part))
+            continue;
+        found = must_have(strndup(path, strcspn(path, "\n")));
+        *start = (uintptr_t)strtoull(line, NULL, 16);
     }
     free(line);
     fclose(maps);
     return found;
+}
+
+char *proc_find_mapping(pid_t pid, const char *part) {
+    uintptr_t start;
+    return find_mapping(pid, part, &start);
+}
+
+uintptr_t proc_mapping_start(pid_t pid, const char *part) {
+    uintptr_t start = 0;
+    free(find_mapping(pid, part, &start));
+    return start;
 }
 
 int proc_open_pidfd(pid_t pid) { return (int)syscall(SYS_pidfd_open, pid, 0); }

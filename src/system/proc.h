@@ -2,6 +2,7 @@
 #ifndef SYSTEM_PROC_H
 #define SYSTEM_PROC_H
 
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "system/executable.h"
@@ -27,6 +28,9 @@ ino_t proc_executable_inode(pid_t pid);
 
 // The malloc'd path of the first mapped file whose path contains `part`, or NULL.
 char *proc_find_mapping(pid_t pid, const char *part);
+
+// The address of that mapping, or 0.
+uintptr_t proc_mapping_start(pid_t pid, const char *part);
 
 // A descriptor that becomes readable when the process ends, or -1.
 int proc_open_pidfd(pid_t pid);
