@@ -14,3 +14,17 @@ for ruby in ruby "$RUNTIMES"/ruby-{3.4,4.0}/bin/ruby; do
     ratio_row "$name: the same with GC::Profiler" alone ""
     overhead "$name: a loop that only allocates" 11 "$ruby" -e '5_000_000.times { Object.new }'
 done
+
+if have "ruby: gc-hook lines" ruby; then
+    log=$CACHE/gc-hook.log
+    [[ -s $log ]] || {
+        "$GCSTATS" --layout gc-hook -o lines ruby --disable-gems -e '300_000.times { [] }'
+        # The lines of one run, over and over, numbered and timed as if it had gone on.
+        awk '{ lines[NR] = substr($0, index($0, "]")) }
+             END { for (i = 1; i <= 800000; i++)
+                       printf "[%.6f:%4d%s\n", 1.7e9 + i / 100, i, lines[1 + i % NR] }' lines >"$log"
+    }
+    measure 5 grep -c minor "$log" ::: "$GCSTATS" read "$log"
+    row "ruby: gc-hook lines" "grep -c, $(calculate '%.3g s' a)" \
+        "$(calculate '%.0f MB/s' "$(stat -c %s "$log") / 1e6 / b")" "500 MB/s"
+fi

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "runtimes/ruby/collection.h"
 #include "runtimes/ruby/reading.h"
 #include "system/memory.h"
 

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "preload/probe.h"
+#include "runtimes/ruby/collection.h"
 #include "runtimes/ruby/probe_api.h"
 #include "runtimes/ruby/probe_collector.h"
 #include "runtimes/ruby/probe_heap.h"
@@ -67,9 +68,7 @@ static void describe(struct gcs_stream *stream) {
         gcs_send_detail(stream, GCS_DETAIL_VERSION, gcs_text_of(ruby.version));
     if (state != RUNNING)
         return;
-    gcs_send_kind(stream, ruby_kind(0), 0);
-    gcs_send_kind(stream, ruby_kind(GCS_MAJOR), GCS_MAJOR);
-    gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
+    ruby_declare_collections(stream);
     gcs_send_figure(stream, GCS_COLLECTIONS_COMPACTIONS, 0, 0);
     gcs_send_accuracy(stream, GCS_BYTES_MALLOC, GCS_ESTIMATE);
     if (heap_knows_slot_sizes())

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "runtimes/ruby/collection.h"
 #include "runtimes/ruby/probe_api.h"
 
 enum { POOLS_MAX = 16 };
@@ -211,9 +212,7 @@ void heap_describe_collection(struct gcs_event *reading) {
         reading->flags |= GCS_MAJOR;
         end = stpcpy(stpcpy(end, reason_for(symbols.major_by)), ",");
     }
-    const char *trigger = reason_for(symbols.gc_by);
-    reading->cause = (struct gcs_text){cause, (size_t)(stpcpy(end, trigger) - cause)};
-    reading->flags |= ruby_trigger_flags(gcs_text_of(trigger));
+    ruby_set_cause(reading, gcs_text_between(cause, stpcpy(end, reason_for(symbols.gc_by))));
     if (ruby.latest_gc_info(symbols.immediate_sweep) != RUBY_FALSE)
         reading->flags |= GCS_IMMEDIATE_SWEEP;
 }

@@ -31,15 +31,4 @@ enum ruby_moment {
 // Flags for what the collector is in the middle of.
 enum { RUBY_MARKING = 1 << 14, RUBY_SWEEPING = 1 << 15 };
 
-static inline const char *ruby_kind(unsigned flags) {
-    return flags & GCS_MAJOR ? "major" : "minor";
-}
-
-// The flags that follow from a collection's `gc_by`.
-static inline uint16_t ruby_trigger_flags(struct gcs_text trigger) {
-    bool forced =
-        gcs_text_equal(trigger, GCS_TEXT("method")) || gcs_text_equal(trigger, GCS_TEXT("capi"));
-    return forced ? GCS_FORCED : 0;
-}
-
 #endif
