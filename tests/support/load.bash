@@ -8,7 +8,7 @@ setup() {
 # check_many_processes COUNT
 check_many_processes() {
     # shellcheck disable=SC2016 # make's own
-    printf 'all: $(shell seq %d)\n%%:\n\t@./collector 1 3\nMakefile: ;\n' "$1" >Makefile
+    printf 'all: $(shell seq %d) ;\n%%:\n\t@./collector 1 3\nMakefile: ;\n' "$1" >Makefile
     MAKEFLAGS='' observe make -s -j 8
     check "(.processes | length) == $1 and all(.processes[]; .complete and .collections.count == 3)"
     (($(wc -l <report.txt) < 60))
