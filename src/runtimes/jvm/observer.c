@@ -1,0 +1,130 @@
+#include "runtimes/jvm/observer.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/clock.h"
+#include "core/wire.h"
+#include "runtimes/jvm/raw.h"
+#include "runtimes/jvm/roster.h"
+#include "runtimes/jvm/tracker.h"
+#include "system/memory.h"
+
+#define POLL_INTERVAL (25 * GCS_MILLISECOND)
+#define LONGEST_GAP_IN_CYCLE GCS_SECOND
+
+// With many threads, polling slows down so as to take no more than this part of a core.
+enum { POLL_SHARE_INVERSE = 500 };
+
+struct jvm_observer {
+    struct observer observer;
+    struct jvm_tracker tracker;
+    uintptr_t roster;
+    struct jvm_reading last; // polled, or from the VM's death
+    bool died;
+};
+
+static struct jvm_reading reading_of(const struct gcs_event *raw) {
+    return (struct jvm_reading){
+        .time = gcs_event_get(raw, GCS_TIME),
+        .cpu = gcs_event_get(raw, GCS_CPU),
+        .allocated = gcs_event_get(raw, GCS_ALLOCATED),
+        .used = gcs_event_get(raw, GCS_HEAP_AFTER),
+        .old = gcs_event_get(raw, GCS_PROMOTED),
+        .committed = gcs_event_get(raw, GCS_COMMITTED),
+    };
+}
+
+static void decode_line(struct jvm_tracker *tracker, const struct gcs_event *raw) {
+    char line[GCS_WIRE_TEXT_MAX + 1];
+    if (raw->name.length == 0 || raw->name.length >= sizeof line)
+        return;
+    memcpy(line, raw->name.bytes, raw->name.length);
+    line[raw->name.length] = '\n';
+    struct jvm_notice notice = jvm_read_notice(line);
+    // What Shenandoah puts in brackets is not a cause.
+    if (tracker->collector == JVM_SHENANDOAH)
+        notice.cause = raw->cause;
+    struct jvm_reading reading = reading_of(raw);
+    reading.time = notice.time;
+    jvm_track_notice(tracker, &notice, reading);
+}
+
+static void decode_pause(struct jvm_tracker *tracker, const struct gcs_event *raw) {
+    struct jvm_notice notice = jvm_blank_notice(JVM_ABOUT_PAUSE);
+    int64_t kind = gcs_event_get(raw, GCS_AMOUNT);
+    notice.is_end = raw->subject == JVM_RAW_PAUSE_END;
+    notice.kind = kind > 0 && kind < JVM_KIND_COUNT ? (enum jvm_kind)kind : JVM_NO_KIND;
+    notice.cause = raw->cause;
+    jvm_track_notice(tracker, &notice, reading_of(raw));
+}
+
+static void decode(struct observer *observer, const struct gcs_event *raw) {
+    struct jvm_observer *jvm = (struct jvm_observer *)observer;
+    int64_t amount = gcs_max(gcs_event_get(raw, GCS_AMOUNT), 0);
+    switch (raw->subject) {
+    case JVM_RAW_COLLECTOR:
+        if (amount < JVM_COLLECTOR_COUNT)
+            jvm_track_collector(&jvm->tracker, (enum jvm_collector)amount);
+        break;
+    case JVM_RAW_ROSTER:
+        jvm->roster = (uintptr_t)amount;
+        break;
+    case JVM_RAW_LINE:
+        decode_line(&jvm->tracker, raw);
+        break;
+    case JVM_RAW_PAUSE_START:
+    case JVM_RAW_PAUSE_END:
+        decode_pause(&jvm->tracker, raw);
+        break;
+    case JVM_RAW_LAST:
+        jvm->last = reading_of(raw);
+        jvm->died = true;
+        break;
+    case JVM_RAW_SILENCED:
+        if (!jvm->died)
+            gcs_send_unobserved(jvm->tracker.stream,
+                                "it turned off all of the VM's logging, which gcstats listens to");
+        break;
+    default:
+        break;
+    }
+}
+
+static void read_roster(struct jvm_observer *jvm) {
+    int64_t allocated =
+        jvm->roster && !jvm->died ? jvm_roster_read(jvm->observer.pid, jvm->roster) : GCS_UNKNOWN;
+    if (allocated >= 0) {
+        jvm->last.allocated = allocated;
+        jvm->last.time = gcs_now();
+    }
+}
+
+static int64_t poll_jvm(struct observer *observer) {
+    struct jvm_observer *jvm = (struct jvm_observer *)observer;
+    int64_t start = gcs_thread_cpu();
+    read_roster(jvm);
+    int64_t cost = gcs_thread_cpu() - start;
+    jvm_track_silence(&jvm->tracker, gcs_now() - LONGEST_GAP_IN_CYCLE);
+    return gcs_max(POLL_INTERVAL, cost * POLL_SHARE_INVERSE);
+}
+
+static void finish(struct observer *observer, bool ended) {
+    struct jvm_observer *jvm = (struct jvm_observer *)observer;
+    if (!ended)
+        read_roster(jvm);
+    jvm_track_tail(&jvm->tracker, jvm->last);
+    if (jvm->died)
+        gcs_send_mark(jvm->tracker.stream, GCS_EVENT_FINISHED);
+    free(jvm);
+}
+
+struct observer *jvm_accompany(const struct target *target) {
+    if (target->attachment >= 0)
+        close(target->attachment);
+    struct jvm_observer *jvm = allocate(1, sizeof *jvm);
+    jvm->observer = (struct observer){.poll = poll_jvm, .decode = decode, .finish = finish};
+    jvm->last = JVM_NO_READING;
+    jvm_track_start(&jvm->tracker, target->stream);
+    return &jvm->observer;
+}
