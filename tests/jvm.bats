@@ -17,19 +17,21 @@ teardown() {
 # The young generation is emptied just before the truth is printed, so nothing collects after it.
 check_pausing_collectors() {
     use_jdk "$1"
-    local collector
+    local collector live
     for collector in Serial Parallel G1; do
         observe --csv rows.csv "${JAVA[@]}" "-XX:+Use${collector}GC" \
             Churn churn threads age gc truth >truth.json
         check_against_jvm
-        check "p.collector == \"$collector\" and p.version == truth.version and p.complete"
+        check "p.collector == \"$collector\" and p.complete"
+        check 'p.version == (truth.version | rtrimstr("-internal"))'
         check_jvm 'near([p.collections.kinds[] | select(.count > 0).elapsed_ns] | add / 1e6;
-                        own(.ms); 0.1; 100)'
+                        own(.ms); 0.1; 40)'
         check 'p.collections.forced == p.collections.causes["System.gc()"]'
         check 'p.collections.forced >= 1 and (p.collections.causes | add) == p.collections.count'
-        check 'p.bytes.promoted > 1e6 and p.bytes.max_live >= truth.beans[-1].after'
-        # The last full collection, to the byte.
-        tail -n 1 rows.csv | grep -w "$(jq '.beans[-1].after' truth.json)"
+        # What the last full collection left, to the byte.
+        live=$(jq '.beans[] | select(.name | test("MarkSweep|Old")).after' truth.json)
+        tail -n 1 rows.csv | grep -w "$live"
+        check "p.bytes.promoted > 1e6 and p.bytes.max_live >= $live"
     done
 }
 
@@ -119,7 +121,7 @@ signal_waiting_jvm() {
         wait_until has_grown live.record "$size"
     done
     kill "-$1" "$(<pid)"
-    stop_waiting
+    wait "$started" || true
     cp truths truth.json
     check_against_jvm
 }
@@ -256,7 +258,7 @@ attach_and_churn() {
 check_attached_totals() {
     check_jvm 'p.collections.count == own(truth[1]; .count) - own(truth[0]; .count)'
     check_jvm 'near([p.collections.kinds[].elapsed_ns] | add / 1e6;
-                    own(truth[1]; .ms) - own(truth[0]; .ms); 0.1; 100)'
+                    own(truth[1]; .ms) - own(truth[0]; .ms); 0.1; 40)'
     check 'p.pauses.count >= p.collections.count or p.accuracy["pauses.count"] == "lower-bound"'
     check 'near(p.bytes.allocated; truth[1].allocated - truth[0].allocated; 0.25)'
     check 'p.accuracy["bytes.allocated"] == "estimate" and p.accuracy["collections.count"] == null'
