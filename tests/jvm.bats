@@ -202,7 +202,7 @@ has_grown() {
     LD_LIBRARY_PATH=$PWD/other/lib/amd64/server:$PWD/other/lib/aarch64/server \
         _JAVA_LAUNCHER_DEBUG=1 observe "${JAVA[@]}" Churn churn gc truth >out
     grep TRACER_MARKER out
-    tail -n 1 out >truth.json
+    grep '^{' out >truth.json
     check_against_jvm
 }
 
