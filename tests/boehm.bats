@@ -42,6 +42,19 @@ check_against_libgc() {
     done
 }
 
+@test "boehm: a live run and its GC_PRINT_STATS log agree" {
+    local mode
+    for mode in plain incremental; do
+        GC_PRINT_STATS=1 GC_LOG_FILE=$mode.log observe ./churn "$mode"
+        jq '.processes[0]' report.json >truth.json
+        "$GCSTATS" read -q --json report.json "$mode.log"
+        check '[p, truth | .collections.kinds | map({name, count})] | .[0] == .[1]'
+        check 'near(p.bytes.allocated; truth.bytes.allocated; 0.01)'
+        check 'near(p.bytes.collected; truth.bytes.collected; 0.05)'
+        check 'p.bytes.max_heap == truth.bytes.max_heap'
+    done
+}
+
 @test "boehm: threads, behind sh -c" {
     observe sh -c './churn threads; true'
     check_against_libgc

@@ -120,6 +120,15 @@ all_threads_stopped() {
     check "(p.bytes.max_heap / 1048576 | floor) == $before"
 }
 
+@test "go: a live run and its gctrace log agree" {
+    GODEBUG=gctrace=1 observe ./churn >truth.json 2>trace.log
+    jq '.processes[0]' report.json >truth.json
+    "$GCSTATS" read -q --json report.json trace.log
+    check 'p.collections | .count == truth.collections.count and .forced == truth.collections.forced'
+    check 'p.pauses.count == truth.pauses.count'
+    check 'near(p.concurrent.cpu_ns; truth.concurrent.cpu_ns; 0.1; 3000 * p.collections.count)'
+}
+
 @test "go: the report is whole after exit, a panic, SIGTERM and kill -9" {
     local ending
     for ending in exit:3 panic:2 term:143 kill:137; do

@@ -4,10 +4,7 @@
 
 #include "core/stream.h"
 #include "runtimes/go/layout.h"
-
-// The one kind of collection, and the concurrent phase, here and in logs.
-#define GO_KIND "cycle"
-#define GO_CONCURRENT_PHASE "mark"
+#include "runtimes/go/words.h"
 
 // Set `stream`, leave the rest zero, and call go_cycles_begin.
 struct go_cycles {

@@ -1,0 +1,236 @@
+// What Go writes with GODEBUG=gctrace=1, a line for each cycle:
+//     gc 5 @0.086s 2%: 0.29+10+0.009 ms clock, 0.59+0.24/0.50/0+0.018 ms cpu, 5->9->4 MB, ... 2 P
+// The first and last phases are pauses, and those between are concurrent; Go 1.5 has three of them.
+// The sizes are the heap at the start and at the end of marking, and what was marked.
+#include <stdlib.h>
+
+#include "runtimes/go/words.h"
+#include "runtimes/log_format.h"
+#include "runtimes/scan.h"
+#include "system/memory.h"
+
+/*!include:re2c "runtimes/scan.rules" */
+/*!re2c
+    phases = decimal ([+/] decimal){2,};
+*/
+
+// Child processes inherit GODEBUG, and no line names its process.
+enum { OPEN_RUNS_MAX = 16 };
+
+struct phases {
+    int64_t first, concurrent, last;
+};
+
+struct cycle {
+    int64_t number, time, before, marked;
+    struct phases clock, cpu;
+    bool is_forced;
+};
+
+struct traced_run {
+    struct gcs_stream *stream;
+    int64_t number, time; // of its latest cycle
+    int64_t resumed, last_heap;
+};
+
+struct decoder {
+    struct log_input *input;
+    struct traced_run runs[OPEN_RUNS_MAX]; // the one that was last added to comes first
+    size_t run_count;
+};
+
+static struct gcs_stream *open_stream(struct gcs_sink *sink, const struct cycle *first) {
+    static const enum gcs_field rounded[] = {GCS_BYTES_MAX_HEAP, GCS_BYTES_MAX_LIVE,
+                                             GCS_PAUSES_TOTAL,   GCS_PAUSES_MAX,
+                                             GCS_GC_ELAPSED,     GCS_CONCURRENT_ELAPSED};
+    // Bytes are derived from whole megabytes, and CPU time from the wall clock.
+    static const enum gcs_field derived[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COLLECTED, GCS_GC_CPU,
+                                             GCS_CONCURRENT_CPU};
+    struct gcs_stream *stream = sink->open(sink);
+    gcs_send_detail(stream, GCS_DETAIL_RUNTIME, GCS_TEXT("go"));
+    gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
+    if (first->number == 1)
+        gcs_send_phase(stream, GCS_PHASE_MUT, 0, GCS_UNKNOWN);
+    for (size_t i = 0; i < GCS_COUNT_OF(rounded); i++)
+        gcs_send_accuracy(stream, rounded[i], GCS_COARSE);
+    for (size_t i = 0; i < GCS_COUNT_OF(derived); i++)
+        gcs_send_accuracy(stream, derived[i], GCS_ESTIMATE);
+    return stream;
+}
+
+static bool can_follow(const struct traced_run *run, const struct cycle *cycle) {
+    return cycle->number > run->number && cycle->time >= run->time;
+}
+
+// The latest run whose next cycle this is; or else the latest run of all, if lines are only
+// missing.
+static size_t choose_run(struct decoder *decoder, const struct cycle *cycle) {
+    struct traced_run *runs = decoder->runs;
+    for (size_t i = 0; i < decoder->run_count; i++)
+        if (cycle->number == runs[i].number + 1 && can_follow(&runs[i], cycle))
+            return i;
+    if (decoder->run_count > 0 && can_follow(&runs[0], cycle)) {
+        gcs_send_amount(runs[0].stream, GCS_EVENT_LOST, cycle->number - runs[0].number - 1);
+        runs[0].last_heap = GCS_UNKNOWN;
+        return 0;
+    }
+    if (decoder->run_count == OPEN_RUNS_MAX)
+        gcs_send_mark(runs[--decoder->run_count].stream, GCS_EVENT_CLOSE);
+    runs[decoder->run_count] =
+        (struct traced_run){.stream = open_stream(decoder->input->sink, cycle),
+                            .last_heap = cycle->number == 1 ? 0 : GCS_UNKNOWN};
+    return decoder->run_count++;
+}
+
+static struct traced_run *bring_to_front(struct decoder *decoder, size_t index) {
+    struct traced_run *runs = decoder->runs;
+    if (index > 0) {
+        struct traced_run chosen = runs[index];
+        memmove(&runs[1], &runs[0], index * sizeof *runs);
+        runs[0] = chosen;
+    }
+    return &runs[0];
+}
+
+static void send_phase(struct traced_run *run, enum gcs_event_type type, struct gcs_text name,
+                       int64_t elapsed, int64_t cpu) {
+    struct gcs_event event;
+    gcs_event_init(&event, type);
+    event.name = name;
+    gcs_event_set(&event, GCS_TIME, run->resumed);
+    gcs_event_set(&event, GCS_ELAPSED, elapsed);
+    gcs_event_set(&event, GCS_CPU, cpu);
+    gcs_send(run->stream, &event);
+    run->resumed = gcs_add(run->resumed, elapsed);
+}
+
+static void add_cycle(struct decoder *decoder, const struct cycle *cycle) {
+    struct traced_run *run = bring_to_front(decoder, choose_run(decoder, cycle));
+    run->number = cycle->number;
+    run->time = cycle->time;
+    // A start is given in whole milliseconds, and so may seem to lie in the cycle before.
+    int64_t start = run->resumed = gcs_max(run->resumed, cycle->time);
+    const struct phases *clock = &cycle->clock;
+    const struct phases *cpu = &cycle->cpu;
+    send_phase(run, GCS_EVENT_PAUSE, GCS_TEXT(GO_KIND), clock->first, cpu->first);
+    // Until Go 1.9 a forced cycle had no concurrent phase, and repeated the last one's CPU time.
+    if (clock->concurrent > 0 || !cycle->is_forced)
+        send_phase(run, GCS_EVENT_CONCURRENT, GCS_TEXT(GO_CONCURRENT_PHASE), clock->concurrent,
+                   cpu->concurrent);
+    send_phase(run, GCS_EVENT_PAUSE, GCS_TEXT(GO_KIND), clock->last, cpu->last);
+
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_COLLECTION);
+    event.name = GCS_TEXT(GO_KIND);
+    event.flags = GCS_MAJOR | (cycle->is_forced ? GCS_FORCED : 0);
+    gcs_event_set(&event, GCS_TIME, start);
+    gcs_event_set(&event, GCS_ELAPSED, clock->first + clock->last);
+    gcs_event_set(&event, GCS_CPU, cpu->first + cpu->last);
+    gcs_event_set(&event, GCS_SERIAL, cycle->number);
+    gcs_event_set_heap(&event, &run->last_heap, cycle->before, cycle->marked);
+    gcs_event_set(&event, GCS_LIVE, cycle->marked);
+    gcs_send(run->stream, &event);
+}
+
+static const struct phases unknown_phases = {GCS_UNKNOWN, GCS_UNKNOWN, GCS_UNKNOWN};
+
+// Reads what the pattern `phases` matched.
+static struct phases phases_at(const char *at) {
+    struct phases phases = {.first = scan_take_scaled(&at, GCS_MILLISECOND)};
+    while (*at++ != ' ') {
+        phases.concurrent = gcs_add(phases.concurrent, phases.last);
+        phases.last = scan_take_scaled(&at, GCS_MILLISECOND);
+        if (phases.first < 0 || phases.last < 0)
+            return unknown_phases;
+    }
+    return phases;
+}
+
+// Go writes a line in many pieces, so the program's output may break in, or the log end. What has
+// been read by then still counts.
+static void read_rest(struct cycle *cycle, const char *cursor, const char *line_end) {
+    static const char forced[] = " (forced)";
+    const char *marker, *cpu, *before, *marked;
+    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+    /*!local:re2c
+        ", " @cpu phases " ms cpu" (", " whole "->" @before whole "->" @marked whole " MB")? {
+            cycle->cpu = phases_at(cpu);
+            cycle->before = scan_multiply(scan_whole(before), SCAN_MIB);
+            cycle->marked = scan_multiply(scan_whole(marked), SCAN_MIB);
+            const char *remark = memchr(cursor, '(', (size_t)(line_end - cursor));
+            cycle->is_forced = remark && strncmp(remark - 1, forced, sizeof forced - 1) == 0;
+            return;
+        }
+        * { return; }
+    */
+}
+
+// `cursor` is at the cycle's number.
+static bool read_cycle(struct decoder *decoder, const char *cursor, const char *line_end) {
+    const char *marker, *time, *clock, *number = cursor;
+    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+    /*!local:re2c
+        whole " @" @time decimal "s " "-"? whole "%" (" (" [a-z ]+ ")")? ": " @clock phases
+        " ms clock" {
+            struct cycle cycle = {.number = scan_whole(number),
+                                  .time = scan_scaled(time, GCS_SECOND),
+                                  .before = GCS_UNKNOWN,
+                                  .marked = GCS_UNKNOWN,
+                                  .clock = phases_at(clock),
+                                  .cpu = unknown_phases};
+            if (cycle.number < 0 || cycle.time < 0 || cycle.clock.first < 0)
+                return false;
+            read_rest(&cycle, cursor, line_end);
+            add_cycle(decoder, &cycle);
+            return true;
+        }
+        * { return false; }
+    */
+}
+
+// Where the next cycle's number stands, or NULL.
+static const char *find_cycle(const char *begin, const char *end) {
+    for (const char *at = begin; (at = memchr(at, 'g', (size_t)(end - at))); at++) {
+        const char *marker, *number, *cursor = at;
+        /*!stags:re2c format = "SCAN_TAG(@@);"; */
+        /*!local:re2c
+            "gc " "#"? @number whole " @" digit { return number; }
+            * { continue; }
+        */
+    }
+    return NULL;
+}
+
+static bool recognise(struct gcs_text sample) {
+    return find_cycle(sample.bytes, sample.bytes + sample.length) != NULL;
+}
+
+static void *start(struct log_input *input) {
+    struct decoder *decoder = allocate(1, sizeof *decoder);
+    decoder->input = input;
+    return decoder;
+}
+
+static void feed(void *state, const char *begin, const char *end) {
+    struct decoder *decoder = state;
+    for (const char *at = begin, *next = NULL; (at = find_cycle(at, end)); at = next) {
+        next = scan_next_line(at, end);
+        if (!read_cycle(decoder, at, next))
+            decoder->input->not_understood(decoder->input, scan_line_start(begin, at));
+    }
+}
+
+static void finish(void *state) {
+    struct decoder *decoder = state;
+    while (decoder->run_count > 0)
+        gcs_send_mark(decoder->runs[--decoder->run_count].stream, GCS_EVENT_CLOSE);
+    free(decoder);
+}
+
+const struct log_format gctrace_log = {
+    .title = "Go gctrace log",
+    .recognise = recognise,
+    .start = start,
+    .feed = feed,
+    .finish = finish,
+};
