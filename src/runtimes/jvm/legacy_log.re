@@ -1,0 +1,245 @@
+// HotSpot's log up to JDK 8: -verbose:gc or -Xloggc, with any of the PrintGC flags.
+//
+// A record is a nest of brackets that may run over many lines, with tenuring tables, heap summaries
+// and the records of concurrent threads written into it. So it is read as tokens, not as lines.
+#include <stdlib.h>
+
+#include "runtimes/jvm/log_cycles.h"
+#include "runtimes/jvm/log_records.h"
+#include "runtimes/scan.h"
+#include "system/memory.h"
+
+/*!include:re2c "runtimes/scan.rules" */
+/*!include:re2c "runtimes/jvm/log.rules" */
+/*!re2c
+    seconds = decimal " sec" "s"? "]";
+    times = "[Times: user=";
+    banner = "VM (" [0-9a-z.-]+ ") for " [a-z0-9_-]+ " JRE (";
+*/
+
+static void note_flag(struct legacy_decoder *decoder, enum jvm_collector collector) {
+    if (decoder->run.stream)
+        log_run_set_collector(&decoder->run, collector);
+}
+
+// G1 gives its sizes after the record has closed. Returns what follows them.
+static const char *read_g1_sizes(struct legacy_decoder *decoder, const char *cursor) {
+    const char *marker, *eden_after, *survivors, *survivors_after, *heap, *heap_after, *capacity;
+    const char *eden = cursor;
+    struct log_pause *held = &decoder->run.held;
+    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+    /*!local:re2c
+        room = "(" bytes ")";
+        bytes room "->" @eden_after bytes room " Survivors: " @survivors bytes "->" @survivors_after
+       bytes " Heap: " @heap bytes room "->" @heap_after bytes "(" @capacity bytes ")]" { if
+       (!decoder->run.stream || !decoder->run.holding) return cursor; held->young = (struct
+       log_change){scan_multiply(scan_size(eden) + scan_size(survivors), 1),
+                                              scan_multiply(scan_size(eden_after) +
+       scan_size(survivors_after), 1)}; held->heap = (struct log_change){scan_size(heap),
+       scan_size(heap_after)}; held->capacity = scan_size(capacity); return cursor;
+        }
+        * { return eden; }
+    */
+}
+
+static const char *read_cause(struct legacy_decoder *decoder, const char *cursor) {
+    const char *marker, *start = cursor;
+    /*!local:re2c
+        " (" ("young" | "mixed" | "partial") ")" { return start; }
+        " (" phrase ")" {
+            struct gcs_text cause = gcs_text_between(start + 2, cursor - 1);
+            log_set_name(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System")) ?
+       GCS_TEXT("System.gc()") : cause); if (gcs_text_equal(cause, GCS_TEXT("CMS Initial Mark")))
+                legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
+            else if (gcs_text_equal(cause, GCS_TEXT("CMS Final Remark")))
+                legacy_set_kind(decoder, JVM_REMARK, JVM_CMS);
+            return cursor;
+        }
+        * { return start; }
+    */
+}
+
+static void add_concurrent(struct legacy_decoder *decoder, enum jvm_collector collector,
+                           struct gcs_text name, const char *time) {
+    struct log_run *run = legacy_enter(decoder);
+    log_run_set_collector(run, collector);
+    log_run_concurrent(run, name, scan_scaled(time, GCS_SECOND));
+}
+
+// Reads the token that begins with the '[' at `cursor`, and returns what follows it.
+static const char *read_bracket(struct legacy_decoder *decoder, const char *cursor) {
+    const char *marker, *first, *second, *start = cursor;
+    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+    /*!local:re2c
+        "[GC" / ([^A-Za-z\n] | "\n") { legacy_open_record(decoder, JVM_YOUNG); return
+       read_cause(decoder, cursor); }
+        "[Full GC" { legacy_open_record(decoder, JVM_FULL); return read_cause(decoder, cursor); }
+        "[GC pause" {
+            legacy_open_record(decoder, JVM_YOUNG);
+            legacy_set_kind(decoder, JVM_YOUNG, JVM_G1);
+            return read_cause(decoder, cursor);
+        }
+        "[GC remark" { legacy_open_record(decoder, JVM_REMARK); legacy_set_kind(decoder, JVM_REMARK,
+       JVM_G1); return cursor; }
+        "[GC cleanup" { legacy_open_record(decoder, JVM_CLEANUP); legacy_set_kind(decoder,
+       JVM_CLEANUP, JVM_G1); return cursor; }
+        "[Pause Full" { legacy_open_record(decoder, JVM_FULL); legacy_set_kind(decoder, JVM_FULL,
+       JVM_SHENANDOAH); return cursor; }
+        "[Pause Degenerated GC" {
+            legacy_open_record(decoder, JVM_DEGENERATED);
+            legacy_set_kind(decoder, JVM_DEGENERATED, JVM_SHENANDOAH);
+            return cursor;
+        }
+        "[" (shenandoah_pause | shenandoah_phase) {
+            legacy_open_record(decoder, JVM_CYCLE);
+            log_set_name(&decoder->step, gcs_text_between(start + 1, cursor));
+            return cursor;
+        }
+
+        "[GC concurrent-" [a-z-]+ ", " @first seconds {
+            add_concurrent(decoder, JVM_G1, gcs_text_between(start + strlen("[GC "), first -
+       strlen("-end, ")), first); return cursor;
+        }
+        "[CMS-concurrent-" [a-z-]+ @first ": " decimal "/" @second seconds (" " times [^[\]\n]*
+       "]")? { add_concurrent(decoder, JVM_CMS, gcs_text_between(start + strlen("[CMS-"), first),
+       second); return cursor;
+        }
+        ("[GC " | "[CMS-") "concurrent-" [a-z-]+ "]"? { return cursor; }
+
+        "[PSYoungGen" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_PARALLEL); return cursor; }
+        "[ParOldGen" | "[PSOldGen" { legacy_open_bracket(decoder, OLD_AREA, JVM_PARALLEL); return
+       cursor; }
+        "[DefNew" { legacy_open_bracket(decoder, YOUNG_AREA, decoder->run.collector ?
+       JVM_OTHER_COLLECTOR : JVM_SERIAL); return cursor; }
+        "[Tenured" { legacy_open_bracket(decoder, OLD_AREA, JVM_SERIAL); return cursor; }
+        "[" "AS"? "ParNew" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_CMS); return cursor; }
+        "[" "AS"? "CMS" { legacy_open_bracket(decoder, OLD_AREA, JVM_CMS); return cursor; }
+        "[1 " "AS"? "CMS-initial-mark" { legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS); goto
+       other; }
+        "[1 " "AS"? "CMS-remark" | "[YG occupancy" { legacy_set_kind(decoder, JVM_REMARK, JVM_CMS);
+       goto other; }
+        "[Eden: " { return read_g1_sizes(decoder, cursor); }
+        times @first decimal " sys=" @second decimal [^0-9.[\]\n] " " [^[\]\n]* "]" {
+            legacy_add_cpu(decoder, scan_scaled(first, GCS_SECOND), scan_scaled(second,
+       GCS_SECOND)); return cursor;
+        }
+        "[" [A-Za-z] | "[CMS Perm" | "[GC " [A-Za-z] { goto other; }
+        * { return cursor; }
+    */
+other:
+    legacy_open_bracket(decoder, OTHER_AREA, JVM_OTHER_COLLECTOR);
+    return cursor;
+}
+
+static void read_tokens(struct legacy_decoder *decoder, const char *cursor, const char *end) {
+    while (cursor < end) {
+        const char *marker, *first, *second, *start = cursor;
+        /*!stags:re2c format = "SCAN_TAG(@@);"; */
+        /*!local:re2c
+            "[" { cursor = read_bracket(decoder, start); continue; }
+            "]" { decoder->depth -= decoder->depth > 1; continue; }
+            ", " (seconds | decimal " ms]") { legacy_close_timed(decoder, start + 2, false);
+           continue; }
+            ", " seconds / " " times { legacy_close_timed(decoder, start + 2, true); continue; }
+            ", start]" { decoder->depth = 0; decoder->steps_announced = true; continue; }
+            "(" ("mixed" | "partial") ")" { legacy_set_kind(decoder, JVM_MIXED, JVM_G1); continue; }
+            bytes "->" @first bytes "(" @second bytes ")" {
+                legacy_add_sizes(decoder, (struct log_change){scan_size(start), scan_size(first)},
+           scan_size(second)); continue;
+            }
+
+            calendar ": " { decoder->now.calendar = scan_calendar(start); continue; }
+            whole [.,] digit{3} ": " { decoder->now.uptime = scan_scaled(start, GCS_SECOND);
+           continue; }
+            "#" whole ": " { decoder->id = scan_whole(start + 1); continue; }
+
+            stopped @first decimal (" seconds" | stopping @second decimal " seconds") {
+                log_run_release(legacy_enter(decoder));
+                log_run_safepoint(&decoder->run, scan_scaled(first, GCS_SECOND), scan_scaled(second,
+           GCS_SECOND)); continue;
+            }
+            trigger { shenandoah_trigger(legacy_enter(decoder), gcs_text_between(cursor, end));
+           continue; } banner { legacy_banner(decoder, cursor, end); return; } "GC log file "
+           ("created" | "has reached") { decoder->rotating = true; return; }
+            "+UseSerialGC" { note_flag(decoder, JVM_SERIAL); continue; }
+            "+UseParallelGC" { note_flag(decoder, JVM_PARALLEL); continue; }
+            "+UseConcMarkSweepGC" { note_flag(decoder, JVM_CMS); continue; }
+            "+UseG1GC" { note_flag(decoder, JVM_G1); continue; }
+
+            whole | [ a-z]+ { continue; }
+            * { continue; }
+        */
+    }
+}
+
+// Most of a G1 log is indented tables, of which only two rows are used.
+static bool is_table_row(const char *line) {
+    const char *marker, *cursor = line;
+    /*!local:re2c
+        spaces "[" ("Eden" | "Times" | "GC" [^A-Za-z\n] [^A-Z\n] | "Full GC") { return false; }
+        "   " " "* "[" [A-Z] { return true; }
+        * { return false; }
+    */
+}
+
+static void read_line(struct legacy_decoder *decoder, const char *line, const char *end) {
+    struct log_run *run = &decoder->run;
+    if (decoder->depth == 0 && is_table_row(line))
+        return;
+    if (run->stream && gcs_text_equal(gcs_text_between(line, end), GCS_TEXT("Heap\n"))) {
+        run->exiting = true;
+        run->heap_at_exit = GCS_UNKNOWN;
+    } else if (run->stream && run->exiting) {
+        log_run_exit_line(run, line, end);
+    }
+    decoder->line = line;
+    decoder->now = NO_MOMENT;
+    decoder->id = GCS_UNKNOWN;
+    read_tokens(decoder, line, end);
+}
+
+static void feed(void *decoder, const char *line, const char *end) {
+    while (line < end) {
+        const char *next = scan_next_line(line, end);
+        read_line(decoder, line, next);
+        line = next;
+    }
+}
+
+static bool recognise(struct gcs_text sample) {
+    const char *end = sample.bytes + sample.length;
+    for (const char *at = sample.bytes; at < end; at++) {
+        const char *marker, *cursor = at;
+        /*!local:re2c
+            "[" "Full "? "GC" ((" (" phrase ")")+ | "--")? " "* (calendar | decimal ": " | "#" digit
+           | "[" [A-Z1] | bytes [-(] | "\n") { return true; }
+            "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") | "[CMS-concurrent-" { return
+           true; }
+            "[Pause " ("Init" | "Final" | "Full" | "Degenerated") | "[Concurrent " [a-z ]+ "," {
+           return true; } "CommandLine flags: -XX:" | banner ("1." | "Zulu 8") { return true; }
+            digit ": " stopped { return true; }
+            * { continue; }
+        */
+    }
+    return false;
+}
+
+static void *start(struct log_input *input) {
+    struct legacy_decoder *decoder = allocate(1, sizeof *decoder);
+    decoder->run.input = input;
+    return decoder;
+}
+
+static void finish(void *state) {
+    struct legacy_decoder *decoder = state;
+    log_run_close(&decoder->run);
+    free(decoder);
+}
+
+const struct log_format legacy_log = {
+    .title = "HotSpot log of JDK 8 or earlier",
+    .recognise = recognise,
+    .start = start,
+    .feed = feed,
+    .finish = finish,
+};

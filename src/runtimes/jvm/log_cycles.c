@@ -1,0 +1,159 @@
+#include "runtimes/jvm/log_cycles.h"
+
+#include "runtimes/scan.h"
+
+static int64_t plus(int64_t sum, int64_t amount) {
+    return amount < 0 ? sum : gcs_add(gcs_max(sum, 0), amount);
+}
+
+static void begin_cycle(struct log_run *run, struct log_cycle *cycle, int64_t id, int64_t elapsed) {
+    *cycle = (struct log_cycle){.open = true,
+                                .id = id,
+                                .paused = GCS_UNKNOWN,
+                                .allocated = GCS_UNKNOWN,
+                                .collected = GCS_UNKNOWN,
+                                .capacity = GCS_UNKNOWN,
+                                .start = log_moment_before(run->latest, elapsed),
+                                .heap = NO_CHANGE};
+    run->has_work = true;
+}
+
+static void send_pause(struct log_run *run, enum jvm_kind kind, int64_t id, int64_t elapsed) {
+    struct gcs_event event;
+    log_event_init(&event, GCS_EVENT_PAUSE, log_moment_before(run->latest, elapsed));
+    jvm_set_kind(&event, kind);
+    gcs_event_set(&event, GCS_SERIAL, id);
+    gcs_event_set(&event, GCS_ELAPSED, elapsed);
+    gcs_send(run->stream, &event);
+}
+
+static void send_cycle(struct log_run *run, struct log_cycle *cycle, enum jvm_kind kind) {
+    struct gcs_event event;
+    log_event_init(&event, GCS_EVENT_COLLECTION, cycle->start);
+    jvm_set_kind(&event, kind);
+    jvm_set_cause(&event, gcs_name_text(&cycle->cause));
+    gcs_event_set(&event, GCS_SERIAL, cycle->id);
+    gcs_event_set(&event, GCS_ELAPSED, cycle->paused);
+    gcs_event_set(&event, GCS_HEAP_BEFORE, cycle->heap.before);
+    gcs_event_set(&event, GCS_HEAP_AFTER, cycle->heap.after);
+    gcs_event_set(&event, GCS_ALLOCATED, cycle->allocated);
+    gcs_event_set(&event, GCS_COLLECTED, cycle->collected);
+    gcs_event_set(&event, GCS_COMMITTED, cycle->capacity);
+    gcs_send(run->stream, &event);
+    cycle->open = false;
+}
+
+// The heap shrank by at least what was freed, while the program went on allocating.
+static void add_change(struct log_run *run, struct log_cycle *cycle, struct log_change heap,
+                       int64_t freed) {
+    if (heap.before < 0 || heap.after < 0)
+        return;
+    if (run->last_heap >= 0)
+        cycle->allocated =
+            plus(cycle->allocated, gcs_excess(gcs_add(heap.after, freed), run->last_heap));
+    cycle->collected = plus(cycle->collected, freed);
+    cycle->heap = (struct log_change){gcs_max(cycle->heap.before, heap.before), heap.after};
+    run->last_heap = heap.after;
+}
+
+static struct log_cycle *zgc_cycle(struct log_run *run, enum jvm_kind kind, int64_t id,
+                                   int64_t elapsed) {
+    struct log_cycle *cycle = kind == JVM_MINOR ? &run->minor : &run->cycle;
+    if (!cycle->open || cycle->id != id) {
+        // A major cycle may end long after later minor ones, so it is the end that is compared.
+        log_run_check_restart(run, run->latest, kind == JVM_CYCLE || id == 0 ? id : GCS_UNKNOWN);
+        begin_cycle(run, cycle, id, elapsed);
+    }
+    log_run_set_collector(run, JVM_ZGC);
+    return cycle;
+}
+
+void zgc_pause(struct log_run *run, enum jvm_kind kind, int64_t id, int64_t elapsed) {
+    struct log_cycle *cycle = zgc_cycle(run, kind, id, elapsed);
+    cycle->paused = plus(cycle->paused, elapsed);
+    send_pause(run, kind, id, elapsed);
+}
+
+void zgc_reclaimed(struct log_run *run, const char *row) {
+    int64_t last = GCS_UNKNOWN;
+    for (; *row != '\n'; row++)
+        if (*row == ' ' && scan_is_digit(row[1]))
+            last = scan_size(row + 1);
+    run->reclaimed = plus(run->reclaimed, last);
+}
+
+void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct gcs_text cause,
+                   struct log_change heap, int64_t elapsed) {
+    struct log_cycle *cycle = zgc_cycle(run, kind, id, elapsed);
+    int64_t freed = run->reclaimed;
+    if (freed < 0) {
+        // Minor cycles that ran meanwhile have counted the fall from where this one began.
+        bool overlapped = kind == JVM_MAJOR && run->minor.id > id;
+        freed = gcs_excess(overlapped ? run->last_heap : heap.before, heap.after);
+        gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, GCS_LOWER_BOUND);
+        gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, GCS_LOWER_BOUND);
+    }
+    run->reclaimed = GCS_UNKNOWN;
+    add_change(run, cycle, heap, freed);
+    log_set_name(&cycle->cause, cause);
+    if (!run->has_phases && elapsed >= 0)
+        log_run_concurrent(run, GCS_TEXT("Cycle"), elapsed);
+    send_cycle(run, cycle, kind);
+}
+
+void shenandoah_end_cycle(struct log_run *run) {
+    if (run->collector == JVM_SHENANDOAH && run->cycle.open)
+        send_cycle(run, &run->cycle, JVM_CYCLE);
+}
+
+static bool begins_with(struct gcs_text text, struct gcs_text start) {
+    return text.length >= start.length && memcmp(text.bytes, start.bytes, start.length) == 0;
+}
+
+// The names of causes here are those of the JVM's own list.
+void shenandoah_trigger(struct log_run *run, struct gcs_text reason) {
+    const char *end = reason.bytes + reason.length;
+    const char *request = scan_find(reason.bytes, end, GCS_TEXT("GC request ("));
+    const char *close = request ? memrchr(request, ')', (size_t)(end - request)) : NULL;
+    struct gcs_text cause = GCS_TEXT("Concurrent GC");
+    if (close)
+        cause = gcs_text_between(request + strlen("GC request ("), close);
+    else if (begins_with(reason, GCS_TEXT("Handle Allocation Failure")))
+        cause = GCS_TEXT("Allocation Failure");
+    else if (begins_with(reason, GCS_TEXT("Metadata GC Threshold")))
+        cause = GCS_TEXT("Metadata GC Threshold");
+    log_run_set_collector(run, JVM_SHENANDOAH);
+    shenandoah_end_cycle(run);
+    log_set_name(&run->cause_to_come, cause);
+}
+
+void shenandoah_step(struct log_run *run, const struct shenandoah_step *step) {
+    struct log_cycle *cycle = &run->cycle;
+    bool marks = begins_with(step->name, GCS_TEXT("Pause Init Mark"));
+    bool resets = gcs_text_equal(step->name, GCS_TEXT("Concurrent reset"));
+    bool begins = step->id >= 0 ? step->id != run->last_id
+                                : resets || (marks && (!cycle->open || cycle->marking));
+    if (begins) {
+        shenandoah_end_cycle(run);
+        log_run_check_restart(run, run->latest, step->id);
+        begin_cycle(run, cycle, step->id, step->elapsed);
+        cycle->cause = run->cause_to_come;
+        run->cause_to_come.length = 0;
+    }
+    log_run_set_collector(run, JVM_SHENANDOAH);
+    cycle->marking |= marks;
+    cycle->capacity = gcs_max(cycle->capacity, step->capacity);
+    add_change(run, cycle, step->heap, gcs_excess(step->heap.before, step->heap.after));
+    if (*step->name.bytes == 'P') {
+        cycle->paused = plus(cycle->paused, step->elapsed);
+        send_pause(run, JVM_CYCLE, step->id, step->elapsed);
+    } else {
+        log_run_concurrent(run, step->name, step->elapsed);
+    }
+}
+
+void shenandoah_interrupt(struct log_run *run, struct log_pause *pause) {
+    log_run_set_collector(run, JVM_SHENANDOAH);
+    shenandoah_end_cycle(run);
+    pause->cause = run->cause_to_come;
+}
