@@ -119,9 +119,10 @@ static bool read_zgc_cycle(struct decoder *decoder, int64_t id, enum jvm_kind ki
         share = "(" whole "%)";
         "(" phrase @cause_end ") " @before bytes share "->" @after bytes share
         (" " @elapsed decimal "s")? {
-            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id, gcs_text_between(cause,
-       cause_end), (struct log_change){scan_size(before), scan_size(after)}, scan_scaled(elapsed,
-       GCS_SECOND)); return true;
+            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id, gcs_text_between(cause, cause_end),
+                          (struct log_change){scan_size(before), scan_size(after)},
+                          scan_scaled(elapsed, GCS_SECOND));
+            return true;
         }
         "(" phrase ")" (" Aborted" | " "* "\n") { return true; }
         * { return false; }
@@ -139,8 +140,8 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
             return read_unified_pause(writer(decoder, LOG_WORK), scan_whole(number), cycle, text);
         }
         "User=" @first decimal "s Sys=" @second decimal "s" {
-            add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND), scan_scaled(second,
-       GCS_SECOND)); return true;
+            add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+            return true;
         }
 
         "Old regions: " @first whole "->" @second digit {
@@ -150,22 +151,22 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
         "DefNew: " { read_generation(decoder, true, JVM_OTHER_COLLECTOR, cursor); return true; }
         "Tenured: " { read_generation(decoder, false, JVM_SERIAL, cursor); return true; }
         "PSYoungGen: " { read_generation(decoder, true, JVM_PARALLEL, cursor); return true; }
-        ("ParOldGen" | "PSOldGen") ": " { read_generation(decoder, false, JVM_PARALLEL, cursor);
-       return true; } "ParNew: " { read_generation(decoder, true, JVM_CMS, cursor); return true; }
+        ("ParOldGen" | "PSOldGen") ": " { read_generation(decoder, false, JVM_PARALLEL, cursor); return true; }
+        "ParNew: " { read_generation(decoder, true, JVM_CMS, cursor); return true; }
         "CMS: " { read_generation(decoder, false, JVM_CMS, cursor); return true; }
 
-        "Garbage Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_CYCLE,
-       cursor); } "Minor Collection " { return read_zgc_cycle(decoder, scan_whole(number),
-       JVM_MINOR, cursor); } "Major Collection " { return read_zgc_cycle(decoder,
-       scan_whole(number), JVM_MAJOR, cursor); } generation? " "? "Reclaimed:" {
-       zgc_reclaimed(run_of(decoder), cursor); return true; }
+        "Garbage Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_CYCLE, cursor); }
+        "Minor Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_MINOR, cursor); }
+        "Major Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_MAJOR, cursor); }
+        generation? " "? "Reclaimed:" { zgc_reclaimed(run_of(decoder), cursor); return true; }
 
         // Parts of ZGC's phases, at the debug level.
-        generation? "Concurrent " ("Classes" | "References" | "Roots" | "Weak Roots" | "Relocate
-       Remset" | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z")) { return true; } "Concurrent
-       " ("Mark " | "Undo ")? "Cycle" { role = WHOLE_CYCLE; goto concurrent; } "Concurrent Mark" {
-       role = G1_MARKING; goto concurrent; } shenandoah_phase { role = SHENANDOAH_PHASE; goto
-       concurrent; } generation? "Concurrent" (" " [A-Za-z-]+)+ { goto concurrent; }
+        generation? "Concurrent " ("Classes" | "References" | "Roots" | "Weak Roots" | "Relocate Remset"
+                                   | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z")) { return true; }
+        "Concurrent " ("Mark " | "Undo ")? "Cycle" { role = WHOLE_CYCLE; goto concurrent; }
+        "Concurrent Mark" { role = G1_MARKING; goto concurrent; }
+        shenandoah_phase { role = SHENANDOAH_PHASE; goto concurrent; }
+        generation? "Concurrent" (" " [A-Za-z-]+)+ { goto concurrent; }
         * { return true; }
     */
 concurrent:
@@ -187,26 +188,29 @@ static bool read_other(struct decoder *decoder, const char *cursor, const char *
     const char *marker, *first, *second, *start = cursor;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
-        collector " "* "\n" { read_heading(decoder, collector_named(start + strlen("Using ")),
-       false); return true; } "Initializing The Z Garbage Collector" { read_heading(decoder,
-       JVM_ZGC, true); return true; } "Version: " @first digit [^ \n]* " (" [a-z]+ ")" {
+        collector " "* "\n" { read_heading(decoder, collector_named(start + strlen("Using ")), false); return true; }
+        "Initializing The Z Garbage Collector" { read_heading(decoder, JVM_ZGC, true); return true; }
+        "Version: " @first digit [^ \n]* " (" [a-z]+ ")" {
             gcs_send_detail(run_of(decoder)->stream, GCS_DETAIL_VERSION,
                             (struct gcs_text){first, strcspn(first, "+- ")});
             return true;
         }
-        "Heap " 'Region Size: ' @first bytes { decoder->region_size = scan_size(first); return true;
-       } "Heap" " "* "\n" { struct log_run *run = run_of(decoder); run->exiting = true;
+        "Heap " 'Region Size: ' @first bytes { decoder->region_size = scan_size(first); return true; }
+        "Heap" " "* "\n" {
+            struct log_run *run = run_of(decoder);
+            run->exiting = true;
             run->heap_at_exit = GCS_UNKNOWN;
             return true;
         }
-        "Safepoint \"" [^"\n]* "\", Time since last: " whole " ns, Reaching safepoint: " @first
-       whole " ns, " { second = scan_find(cursor, end, GCS_TEXT("Total: ")); if (second &&
-       scan_is_digit(second[strlen("Total: ")])) log_run_safepoint(run_of(decoder),
-       scan_whole(second + strlen("Total: ")), scan_whole(first)); return true;
+        "Safepoint \"" [^"\n]* "\", Time since last: " whole " ns, Reaching safepoint: " @first whole " ns, " {
+            second = scan_find(cursor, end, GCS_TEXT("Total: "));
+            if (second && scan_is_digit(second[strlen("Total: ")]))
+                log_run_safepoint(run_of(decoder), scan_whole(second + strlen("Total: ")), scan_whole(first));
+            return true;
         }
         stopped @first decimal stopping @second decimal " seconds" {
-            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND), scan_scaled(second,
-       GCS_SECOND)); return true;
+            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+            return true;
         }
         ("Allocation" | "Relocation") " Stall (" {
             // A thread's name may hold anything.
@@ -276,12 +280,13 @@ static bool recognise(struct gcs_text sample) {
     for (const char *at = sample.bytes; at < end; at++) {
         const char *marker, *cursor = at;
         /*!local:re2c
-            "GC(" whole ") " generation? ("Pause " | "Concurrent " | [A-Za-z]+ " Collection (" |
-           "User=" | "Old regions: " | [A-Za-z]+ ": " bytes) { return true; }
+            "GC(" whole ") " generation? ("Pause " | "Concurrent " | [A-Za-z]+ " Collection (" | "User="
+                                          | "Old regions: " | [A-Za-z]+ ": " bytes) { return true; }
             "][gc" ("," [a-z]+)* " "* "] " { return true; }
             collector " "* "\n" {
-                if (at == sample.bytes || at[-1] == '\n' || (at - sample.bytes > 1 && at[-2] ==
-           ']')) return true; continue;
+                if (at == sample.bytes || at[-1] == '\n' || (at - sample.bytes > 1 && at[-2] == ']'))
+                    return true;
+                continue;
             }
             * { continue; }
         */
