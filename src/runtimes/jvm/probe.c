@@ -10,6 +10,8 @@
 #include "runtimes/jvm/probe_structs.h"
 #include "runtimes/jvm/probe_threads.h"
 
+#define NO_LINES "this version of HotSpot keeps its GC logging out of reach"
+
 static const struct probe jvm_probe = {.runtime = "jvm"};
 
 static void *(*real_dlsym)(void *handle, const char *name);
@@ -108,7 +110,7 @@ static const char *validate(const char **option) {
     if (!is_jdk9_or_later())
         return jdk8_is_known() ? NULL : "this version of HotSpot is older than JDK 8u40";
     *option = lines_prepare();
-    return *option ? NULL : "this version of HotSpot keeps its GC logging out of reach";
+    return *option ? NULL : NO_LINES;
 }
 
 static int32_t create_with_option(struct java_interface **vm, struct java_interface **jni,
@@ -144,6 +146,8 @@ static int32_t create_vm(struct java_interface **vm, struct java_interface **jni
     exists = result == JNI_OK;
     if (!exists)
         probe_give_up(&jvm_probe, "its VM did not start");
+    else if (option && !lines_are_caught())
+        probe_give_up(&jvm_probe, NO_LINES);
     else if (!obstacle)
         vm_started(*vm, *jni, option != NULL);
     errno = error;

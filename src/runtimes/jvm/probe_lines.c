@@ -14,7 +14,10 @@
 #define OUTPUT_PATH "/dev/././null"
 #define OPTION "-Xlog:gc,gc+start,gc+phases:file=" OUTPUT_PATH ":timenanos:filecount=0"
 
-static FILE *(*real_fopen)(const char *path, const char *mode);
+typedef FILE *file_opener(const char *path, const char *mode);
+
+static file_opener *real_fopen, *real_fopen64;
+static bool is_open;
 static char **const *arguments;
 static int *argument_count;
 static bool lines_come_late;
@@ -83,20 +86,34 @@ static int close_lines(void *cookie) {
 }
 
 // The VM lists each argument just before it acts on it, so ours is the last.
-static FILE *open_file(const char *path, const char *mode) {
+static FILE *open_file(file_opener *real, const char *path, const char *mode) {
     if (strcmp(path, OUTPUT_PATH) != 0)
-        return real_fopen(path, mode);
+        return real(path, mode);
     if (*argument_count > 0 && strcmp((*arguments)[*argument_count - 1], OPTION) == 0)
         --*argument_count;
-    return fopencookie(NULL, "w",
-                       (cookie_io_functions_t){.write = write_lines, .close = close_lines});
+    FILE *output =
+        fopencookie(NULL, "w", (cookie_io_functions_t){.write = write_lines, .close = close_lines});
+    is_open = output != NULL;
+    return output;
+}
+
+static FILE *open_as_fopen(const char *path, const char *mode) {
+    return open_file(real_fopen, path, mode);
+}
+
+static FILE *open_as_fopen64(const char *path, const char *mode) {
+    return open_file(real_fopen64, path, mode);
 }
 
 const char *lines_prepare(void) {
     arguments = vm_static("Arguments", "_jvm_args_array");
     argument_count = vm_static("Arguments", "_num_jvm_args");
-    bool caught = arguments && argument_count &&
-                  (hook_import("libjvm", "fopen64", (void *)open_file, &real_fopen) ||
-                   hook_import("libjvm", "fopen", (void *)open_file, &real_fopen));
+    if (!arguments || !argument_count)
+        return NULL;
+    // Some builds call both.
+    bool caught = hook_import("libjvm", "fopen", (void *)open_as_fopen, &real_fopen);
+    caught |= hook_import("libjvm", "fopen64", (void *)open_as_fopen64, &real_fopen64);
     return caught ? OPTION : NULL;
 }
+
+bool lines_are_caught(void) { return is_open; }

@@ -3,8 +3,13 @@
 #ifndef RUNTIMES_JVM_PROBE_LINES_H
 #define RUNTIMES_JVM_PROBE_LINES_H
 
+#include <stdbool.h>
+
 // The option to add after the program's own, or NULL if this VM's output cannot be caught. The
 // option is taken off the VM's list of arguments as soon as it has been read.
 const char *lines_prepare(void);
+
+// Whether the VM did open that output.
+bool lines_are_caught(void);
 
 #endif
