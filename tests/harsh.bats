@@ -36,7 +36,7 @@ load support/load
 }
 
 @test "harsh: noise in the ring cannot crash gcstats" {
-    "$GCSTATS" -v "${EVERY_OUTPUT[@]}" ./collector 1 100 scribble
+    "$GCSTATS" "${EVERY_OUTPUT[@]}" ./collector 1 100 scribble
     check '(p.complete | not) and p.lost_events > 0'
 }
 

@@ -10,7 +10,7 @@ allocate() {
 @test "outputs: all agree for several processes, and a recording gives them back" {
     allocate
     need ruby
-    check_outputs_agree --all sh -c "${ALLOCATE[*]} 100; ruby -e '300000.times { [1] * 9 }'"
+    check_outputs_agree sh -c "${ALLOCATE[*]} 100; ruby -e '300000.times { [1] * 9 }'"
 }
 
 @test "outputs: all agree for threads with nested phases" {
@@ -31,7 +31,7 @@ allocate() {
 @test "outputs: names stay text in every one" {
     need promtool
     compile_with_core hostile_names
-    check_outputs_agree -v ./hostile_names $'\xff\e[0m'
+    check_outputs_agree ./hostile_names $'\xff\e[0m'
     check 'p.collections.causes["=1+1"] == 1 and p.collections.count == 6'
     promtool check metrics <report.prom
     run -1 grep -P '[\x00-\x09\x0b-\x1f]' report.{txt,json,csv,trace,prom}

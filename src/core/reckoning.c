@@ -98,6 +98,10 @@ static void label_as_told(struct gcs_figures *figures, const struct gcs_process 
         if (process->withdrawn >> field & 1U)
             figures->accuracy[field] = GCS_ABSENT;
     }
+    // If the pauses are rounded, so is all that is said of their lengths.
+    for (enum gcs_field field = GCS_PAUSES_MIN; field <= GCS_PAUSES_MAX; field++)
+        if (process->accuracy[GCS_PAUSES_TOTAL] == GCS_COARSE)
+            gcs_figures_weaken(figures, field, GCS_COARSE);
 }
 
 static void finish_figures(struct gcs_figures *figures, const struct gcs_process *process,

@@ -90,7 +90,8 @@ void gcstats_probe_entry(symbol_finder *find_in_libraries) {
     probe_start();
 }
 
-__attribute__((destructor)) static void send_end_of_process(void) {
+// The priority puts this after any handler that the probe gave to atexit.
+__attribute__((destructor(101))) static void send_end_of_process(void) {
     if (!probe_is_connected())
         return;
     if (dropped > 0)

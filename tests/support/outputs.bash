@@ -1,5 +1,5 @@
 # Every output at once, each in report.*.
-EVERY_OUTPUT=(-o report.txt --json report.json --csv report.csv --trace report.trace
+EVERY_OUTPUT=(-v --all -o report.txt --json report.json --csv report.csv --trace report.trace
     --prometheus report.prom --record report.rec)
 
 # check_outputs_agree [SUBCOMMAND] OPERAND...
@@ -8,7 +8,8 @@ check_outputs_agree() {
     [[ $1 != read && $1 != attach ]] || { subcommand=$1 && shift; }
     "$GCSTATS" "$subcommand" "${EVERY_OUTPUT[@]}" "$@"
     python3 "$PROGRAMS/plain/check_outputs.py"
-    "$GCSTATS" read -o replayed.txt --json replayed.json --csv replayed.csv --trace replayed.trace report.rec
+    "$GCSTATS" read -v --all -o replayed.txt --json replayed.json --csv replayed.csv \
+        --trace replayed.trace report.rec
     local kind
     for kind in txt json csv trace; do
         diff "report.$kind" "replayed.$kind"
