@@ -22,6 +22,10 @@ static void note_flag(struct legacy_decoder *decoder, enum jvm_collector collect
         log_run_set_collector(&decoder->run, collector);
 }
 
+static int64_t sum_of(const char *size, const char *other_size) {
+    return scan_multiply(scan_size(size) + scan_size(other_size), 1);
+}
+
 // G1 gives its sizes after the record has closed. Returns what follows them.
 static const char *read_g1_sizes(struct legacy_decoder *decoder, const char *cursor) {
     const char *marker, *eden_after, *survivors, *survivors_after, *heap, *heap_after, *capacity;
@@ -30,12 +34,13 @@ static const char *read_g1_sizes(struct legacy_decoder *decoder, const char *cur
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
         room = "(" bytes ")";
-        bytes room "->" @eden_after bytes room " Survivors: " @survivors bytes "->" @survivors_after bytes
+        bytes room "->" @eden_after bytes room " Survivors: " @survivors bytes "->"
+            @survivors_after bytes
         " Heap: " @heap bytes room "->" @heap_after bytes "(" @capacity bytes ")]" {
             if (!decoder->run.stream || !decoder->run.holding)
                 return cursor;
-            held->young = (struct log_change){scan_multiply(scan_size(eden) + scan_size(survivors), 1),
-                                              scan_multiply(scan_size(eden_after) + scan_size(survivors_after), 1)};
+            held->young = (struct log_change){sum_of(eden, survivors),
+                                              sum_of(eden_after, survivors_after)};
             held->heap = (struct log_change){scan_size(heap), scan_size(heap_after)};
             held->capacity = scan_size(capacity);
             return cursor;
@@ -50,7 +55,8 @@ static const char *read_cause(struct legacy_decoder *decoder, const char *cursor
         " (" ("young" | "mixed" | "partial") ")" { return start; }
         " (" phrase ")" {
             struct gcs_text cause = gcs_text_between(start + 2, cursor - 1);
-            log_set_name(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System")) ? GCS_TEXT("System.gc()") : cause);
+            log_set_name(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System"))
+                ? GCS_TEXT("System.gc()") : cause);
             if (gcs_text_equal(cause, GCS_TEXT("CMS Initial Mark")))
                 legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
             else if (gcs_text_equal(cause, GCS_TEXT("CMS Final Remark")))
@@ -73,16 +79,31 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
     const char *marker, *first, *second, *start = cursor;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
-        "[GC" / ([^A-Za-z\n] | "\n") { legacy_open_record(decoder, JVM_YOUNG); return read_cause(decoder, cursor); }
+        "[GC" / ([^A-Za-z\n] | "\n") {
+            legacy_open_record(decoder, JVM_YOUNG);
+            return read_cause(decoder, cursor);
+        }
         "[Full GC" { legacy_open_record(decoder, JVM_FULL); return read_cause(decoder, cursor); }
         "[GC pause" {
             legacy_open_record(decoder, JVM_YOUNG);
             legacy_set_kind(decoder, JVM_YOUNG, JVM_G1);
             return read_cause(decoder, cursor);
         }
-        "[GC remark" { legacy_open_record(decoder, JVM_REMARK); legacy_set_kind(decoder, JVM_REMARK, JVM_G1); return cursor; }
-        "[GC cleanup" { legacy_open_record(decoder, JVM_CLEANUP); legacy_set_kind(decoder, JVM_CLEANUP, JVM_G1); return cursor; }
-        "[Pause Full" { legacy_open_record(decoder, JVM_FULL); legacy_set_kind(decoder, JVM_FULL, JVM_SHENANDOAH); return cursor; }
+        "[GC remark" {
+            legacy_open_record(decoder, JVM_REMARK);
+            legacy_set_kind(decoder, JVM_REMARK, JVM_G1);
+            return cursor;
+        }
+        "[GC cleanup" {
+            legacy_open_record(decoder, JVM_CLEANUP);
+            legacy_set_kind(decoder, JVM_CLEANUP, JVM_G1);
+            return cursor;
+        }
+        "[Pause Full" {
+            legacy_open_record(decoder, JVM_FULL);
+            legacy_set_kind(decoder, JVM_FULL, JVM_SHENANDOAH);
+            return cursor;
+        }
         "[Pause Degenerated GC" {
             legacy_open_record(decoder, JVM_DEGENERATED);
             legacy_set_kind(decoder, JVM_DEGENERATED, JVM_SHENANDOAH);
@@ -95,26 +116,43 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
         }
 
         "[GC concurrent-" [a-z-]+ ", " @first seconds {
-            add_concurrent(decoder, JVM_G1, gcs_text_between(start + strlen("[GC "), first - strlen("-end, ")), first);
+            add_concurrent(decoder, JVM_G1, gcs_text_between(start + strlen("[GC "),
+                first - strlen("-end, ")), first);
             return cursor;
         }
-        "[CMS-concurrent-" [a-z-]+ @first ": " decimal "/" @second seconds (" " times [^[\]\n]* "]")? {
-            add_concurrent(decoder, JVM_CMS, gcs_text_between(start + strlen("[CMS-"), first), second);
+        "[CMS-concurrent-" [a-z-]+ @first ": " decimal "/"
+            @second seconds (" " times [^[\]\n]* "]")? {
+            add_concurrent(decoder, JVM_CMS, gcs_text_between(start + strlen("[CMS-"), first),
+                second);
             return cursor;
         }
         ("[GC " | "[CMS-") "concurrent-" [a-z-]+ "]"? { return cursor; }
 
         "[PSYoungGen" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_PARALLEL); return cursor; }
-        "[ParOldGen" | "[PSOldGen" { legacy_open_bracket(decoder, OLD_AREA, JVM_PARALLEL); return cursor; }
-        "[DefNew" { legacy_open_bracket(decoder, YOUNG_AREA, decoder->run.collector ? JVM_OTHER_COLLECTOR : JVM_SERIAL); return cursor; }
+        "[ParOldGen" | "[PSOldGen" {
+            legacy_open_bracket(decoder, OLD_AREA, JVM_PARALLEL);
+            return cursor;
+        }
+        "[DefNew" {
+            legacy_open_bracket(decoder, YOUNG_AREA,
+                decoder->run.collector ? JVM_OTHER_COLLECTOR : JVM_SERIAL);
+            return cursor;
+        }
         "[Tenured" { legacy_open_bracket(decoder, OLD_AREA, JVM_SERIAL); return cursor; }
         "[" "AS"? "ParNew" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_CMS); return cursor; }
         "[" "AS"? "CMS" { legacy_open_bracket(decoder, OLD_AREA, JVM_CMS); return cursor; }
-        "[1 " "AS"? "CMS-initial-mark" { legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS); goto other; }
-        "[1 " "AS"? "CMS-remark" | "[YG occupancy" { legacy_set_kind(decoder, JVM_REMARK, JVM_CMS); goto other; }
+        "[1 " "AS"? "CMS-initial-mark" {
+            legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
+            goto other;
+        }
+        "[1 " "AS"? "CMS-remark" | "[YG occupancy" {
+            legacy_set_kind(decoder, JVM_REMARK, JVM_CMS);
+            goto other;
+        }
         "[Eden: " { return read_g1_sizes(decoder, cursor); }
         times @first decimal " sys=" @second decimal [^0-9.[\]\n] " " [^[\]\n]* "]" {
-            legacy_add_cpu(decoder, scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+            legacy_add_cpu(decoder, scan_scaled(first, GCS_SECOND), scan_scaled(second,
+                GCS_SECOND));
             return cursor;
         }
         "[" [A-Za-z] | "[CMS Perm" | "[GC " [A-Za-z] { goto other; }
@@ -132,25 +170,36 @@ static void read_tokens(struct legacy_decoder *decoder, const char *cursor, cons
         /*!local:re2c
             "[" { cursor = read_bracket(decoder, start); continue; }
             "]" { decoder->depth -= decoder->depth > 1; continue; }
-            ", " (seconds | decimal " ms]") { legacy_close_timed(decoder, start + 2, false); continue; }
+            ", " (seconds | decimal " ms]") {
+                legacy_close_timed(decoder, start + 2, false);
+                continue;
+            }
             ", " seconds / " " times { legacy_close_timed(decoder, start + 2, true); continue; }
             ", start]" { decoder->depth = 0; decoder->steps_announced = true; continue; }
             "(" ("mixed" | "partial") ")" { legacy_set_kind(decoder, JVM_MIXED, JVM_G1); continue; }
             bytes "->" @first bytes "(" @second bytes ")" {
-                legacy_add_sizes(decoder, (struct log_change){scan_size(start), scan_size(first)}, scan_size(second));
+                legacy_add_sizes(decoder, (struct log_change){scan_size(start), scan_size(first)},
+                    scan_size(second));
                 continue;
             }
 
             calendar ": " { decoder->now.calendar = scan_calendar(start); continue; }
-            whole [.,] digit{3} ": " { decoder->now.uptime = scan_scaled(start, GCS_SECOND); continue; }
+            whole [.,] digit{3} ": " {
+                decoder->now.uptime = scan_scaled(start, GCS_SECOND);
+                continue;
+            }
             "#" whole ": " { decoder->id = scan_whole(start + 1); continue; }
 
             stopped @first decimal (" seconds" | stopping @second decimal " seconds") {
                 log_run_release(legacy_enter(decoder));
-                log_run_safepoint(&decoder->run, scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+                log_run_safepoint(&decoder->run, scan_scaled(first, GCS_SECOND),
+                    scan_scaled(second, GCS_SECOND));
                 continue;
             }
-            trigger { shenandoah_trigger(legacy_enter(decoder), gcs_text_between(cursor, end)); continue; }
+            trigger {
+                shenandoah_trigger(legacy_enter(decoder), gcs_text_between(cursor, end));
+                continue;
+            }
             banner { legacy_banner(decoder, cursor, end); return; }
             "GC log file " ("created" | "has reached") { decoder->rotating = true; return; }
             "+UseSerialGC" { note_flag(decoder, JVM_SERIAL); continue; }
@@ -203,9 +252,16 @@ static bool recognise(struct gcs_text sample) {
     for (const char *at = sample.bytes; at < end; at++) {
         const char *marker, *cursor = at;
         /*!local:re2c
-            "[" "Full "? "GC" ((" (" phrase ")")+ | "--")? " "* (calendar | decimal ": " | "#" digit | "[" [A-Z1] | bytes [-(] | "\n") { return true; }
-            "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") | "[CMS-concurrent-" { return true; }
-            "[Pause " ("Init" | "Final" | "Full" | "Degenerated") | "[Concurrent " [a-z ]+ "," { return true; }
+            "[" "Full "? "GC" ((" (" phrase ")")+ | "--")? " "* (calendar | decimal ": "
+                | "#" digit | "[" [A-Z1] | bytes [-(] | "\n") {
+                return true;
+            }
+            "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") | "[CMS-concurrent-" {
+                return true;
+            }
+            "[Pause " ("Init" | "Final" | "Full" | "Degenerated") | "[Concurrent " [a-z ]+ "," {
+                return true;
+            }
             "CommandLine flags: -XX:" | banner ("1." | "Zulu 8") { return true; }
             digit ": " stopped { return true; }
             * { continue; }

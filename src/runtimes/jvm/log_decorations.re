@@ -30,7 +30,10 @@ struct decorations read_decorations(const char *line, const char *message) {
         /*!re2c
             close = " "* "]";
             "[" calendar close { found.moment.calendar = scan_calendar(value); continue; }
-            "[" decimal "s" close { found.moment.uptime = scan_scaled(value, GCS_SECOND); continue; }
+            "[" decimal "s" close {
+                found.moment.uptime = scan_scaled(value, GCS_SECOND);
+                continue;
+            }
             "[" whole "ms" close {
                 add_milliseconds(&found.moment, scan_scaled(value, GCS_MILLISECOND));
                 continue;

@@ -32,7 +32,10 @@ static bool is_blank(const char *rest) { return rest[strspn(rest, " ")] == '\n';
 static const char *read_cause(const char *cursor, struct gcs_name *cause) {
     const char *marker, *start = cursor;
     /*!local:re2c
-        " (" phrase ")" { log_set_name(cause, gcs_text_between(start + 2, cursor - 1)); return cursor; }
+        " (" phrase ")" {
+            log_set_name(cause, gcs_text_between(start + 2, cursor - 1));
+            return cursor;
+        }
         * { return start; }
     */
 }
@@ -129,7 +132,9 @@ bool read_unified_pause(struct log_process *process, int64_t id, enum jvm_kind c
             log_run_set_collector(run, JVM_G1);
             return read_collection(process, id, JVM_YOUNG, cursor);
         }
-        "Pause Young (Mixed)" | "Pause Mixed" { return read_collection(process, id, JVM_MIXED, cursor); }
+        "Pause Young (Mixed)" | "Pause Mixed" {
+            return read_collection(process, id, JVM_MIXED, cursor);
+        }
         "Pause Young" { return read_collection(process, id, JVM_YOUNG, cursor); }
         "Pause Full" { return read_collection(process, id, JVM_FULL, cursor); }
         "Pause Degenerated GC" { return read_collection(process, id, JVM_DEGENERATED, cursor); }
@@ -139,7 +144,9 @@ bool read_unified_pause(struct log_process *process, int64_t id, enum jvm_kind c
         "Pause " ("Mark Start" | "Mark End" | "Relocate Start") {
             return read_cycle_pause(run, id, cycle, gcs_text_between(text, cursor));
         }
-        shenandoah_pause { return read_cycle_pause(run, id, JVM_NO_KIND, gcs_text_between(text, cursor)); }
+        shenandoah_pause {
+            return read_cycle_pause(run, id, JVM_NO_KIND, gcs_text_between(text, cursor));
+        }
 
         // Parts of a pause, at the debug level, and rows of Shenandoah's tables.
         "Pause " [A-Za-z ]+ "(" ("Z" | "VM Thread" | "RuntimeWorker") { return true; }

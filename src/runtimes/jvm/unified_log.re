@@ -119,7 +119,8 @@ static bool read_zgc_cycle(struct decoder *decoder, int64_t id, enum jvm_kind ki
         share = "(" whole "%)";
         "(" phrase @cause_end ") " @before bytes share "->" @after bytes share
         (" " @elapsed decimal "s")? {
-            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id, gcs_text_between(cause, cause_end),
+            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id, gcs_text_between(cause,
+                cause_end),
                           (struct log_change){scan_size(before), scan_size(after)},
                           scan_scaled(elapsed, GCS_SECOND));
             return true;
@@ -140,7 +141,8 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
             return read_unified_pause(writer(decoder, LOG_WORK), scan_whole(number), cycle, text);
         }
         "User=" @first decimal "s Sys=" @second decimal "s" {
-            add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+            add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND),
+                scan_scaled(second, GCS_SECOND));
             return true;
         }
 
@@ -151,18 +153,30 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
         "DefNew: " { read_generation(decoder, true, JVM_OTHER_COLLECTOR, cursor); return true; }
         "Tenured: " { read_generation(decoder, false, JVM_SERIAL, cursor); return true; }
         "PSYoungGen: " { read_generation(decoder, true, JVM_PARALLEL, cursor); return true; }
-        ("ParOldGen" | "PSOldGen") ": " { read_generation(decoder, false, JVM_PARALLEL, cursor); return true; }
+        ("ParOldGen" | "PSOldGen") ": " {
+            read_generation(decoder, false, JVM_PARALLEL, cursor);
+            return true;
+        }
         "ParNew: " { read_generation(decoder, true, JVM_CMS, cursor); return true; }
         "CMS: " { read_generation(decoder, false, JVM_CMS, cursor); return true; }
 
-        "Garbage Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_CYCLE, cursor); }
-        "Minor Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_MINOR, cursor); }
-        "Major Collection " { return read_zgc_cycle(decoder, scan_whole(number), JVM_MAJOR, cursor); }
+        "Garbage Collection " {
+            return read_zgc_cycle(decoder, scan_whole(number), JVM_CYCLE, cursor);
+        }
+        "Minor Collection " {
+            return read_zgc_cycle(decoder, scan_whole(number), JVM_MINOR, cursor);
+        }
+        "Major Collection " {
+            return read_zgc_cycle(decoder, scan_whole(number), JVM_MAJOR, cursor);
+        }
         generation? " "? "Reclaimed:" { zgc_reclaimed(run_of(decoder), cursor); return true; }
 
         // Parts of ZGC's phases, at the debug level.
-        generation? "Concurrent " ("Classes" | "References" | "Roots" | "Weak Roots" | "Relocate Remset"
-                                   | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z")) { return true; }
+        generation? "Concurrent " ("Classes" | "References" | "Roots" | "Weak Roots"
+            | "Relocate Remset"
+                                   | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z")) {
+                                       return true;
+                                   }
         "Concurrent " ("Mark " | "Undo ")? "Cycle" { role = WHOLE_CYCLE; goto concurrent; }
         "Concurrent Mark" { role = G1_MARKING; goto concurrent; }
         shenandoah_phase { role = SHENANDOAH_PHASE; goto concurrent; }
@@ -188,28 +202,40 @@ static bool read_other(struct decoder *decoder, const char *cursor, const char *
     const char *marker, *first, *second, *start = cursor;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
-        collector " "* "\n" { read_heading(decoder, collector_named(start + strlen("Using ")), false); return true; }
-        "Initializing The Z Garbage Collector" { read_heading(decoder, JVM_ZGC, true); return true; }
+        collector " "* "\n" {
+            read_heading(decoder, collector_named(start + strlen("Using ")), false);
+            return true;
+        }
+        "Initializing The Z Garbage Collector" {
+            read_heading(decoder, JVM_ZGC, true);
+            return true;
+        }
         "Version: " @first digit [^ \n]* " (" [a-z]+ ")" {
             gcs_send_detail(run_of(decoder)->stream, GCS_DETAIL_VERSION,
                             (struct gcs_text){first, strcspn(first, "+- ")});
             return true;
         }
-        "Heap " 'Region Size: ' @first bytes { decoder->region_size = scan_size(first); return true; }
+        "Heap " 'Region Size: ' @first bytes {
+            decoder->region_size = scan_size(first);
+            return true;
+        }
         "Heap" " "* "\n" {
             struct log_run *run = run_of(decoder);
             run->exiting = true;
             run->heap_at_exit = GCS_UNKNOWN;
             return true;
         }
-        "Safepoint \"" [^"\n]* "\", Time since last: " whole " ns, Reaching safepoint: " @first whole " ns, " {
+        "Safepoint " [^,\n]* ", Time since last: " whole " ns, Reaching safepoint: " @first whole
+        " ns, " {
             second = scan_find(cursor, end, GCS_TEXT("Total: "));
             if (second && scan_is_digit(second[strlen("Total: ")]))
-                log_run_safepoint(run_of(decoder), scan_whole(second + strlen("Total: ")), scan_whole(first));
+                log_run_safepoint(run_of(decoder), scan_whole(second + strlen("Total: ")),
+                    scan_whole(first));
             return true;
         }
         stopped @first decimal stopping @second decimal " seconds" {
-            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND), scan_scaled(second, GCS_SECOND));
+            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND), scan_scaled(second,
+                GCS_SECOND));
             return true;
         }
         ("Allocation" | "Relocation") " Stall (" {
@@ -225,6 +251,10 @@ static bool read_other(struct decoder *decoder, const char *cursor, const char *
     */
 }
 
+static bool may_begin_message(const char *line, const char *at) {
+    return at == line || (at - line > 2 && at[-1] == ' ' && at[-2] == ']');
+}
+
 static bool is_exiting(const struct decoder *decoder) {
     return decoder->processes.count > 0 && decoder->processes.list[0]->run.exiting;
 }
@@ -234,9 +264,7 @@ static void search_line(struct decoder *decoder, const char *from, const char *e
     bool understood = true;
     for (const char *at = from; at < end; at++) {
         const char *work = *at == 'G' ? after_number(at) : NULL;
-        bool may_begin =
-            at == decoder->line || (at - decoder->line > 2 && at[-1] == ' ' && at[-2] == ']');
-        if (!work && !may_begin)
+        if (!work && !may_begin_message(decoder->line, at))
             continue;
         decoder->message = at;
         if (work) {
@@ -280,11 +308,12 @@ static bool recognise(struct gcs_text sample) {
     for (const char *at = sample.bytes; at < end; at++) {
         const char *marker, *cursor = at;
         /*!local:re2c
-            "GC(" whole ") " generation? ("Pause " | "Concurrent " | [A-Za-z]+ " Collection (" | "User="
+            "GC(" whole ") " generation? ("Pause " | "Concurrent " | [A-Za-z]+ " Collection ("
+                | "User="
                                           | "Old regions: " | [A-Za-z]+ ": " bytes) { return true; }
             "][gc" ("," [a-z]+)* " "* "] " { return true; }
             collector " "* "\n" {
-                if (at == sample.bytes || at[-1] == '\n' || (at - sample.bytes > 1 && at[-2] == ']'))
+                if (may_begin_message(scan_line_start(sample.bytes, at), at))
                     return true;
                 continue;
             }

@@ -98,8 +98,11 @@ static bool add_json_string(struct buffer *text, const char *cursor) {
         const char *marker, *start = cursor;
         char character = '\0';
         /*!re2c
-            [^"\\\n]+ { buffer_add(text, gcs_text_between(start, cursor)); ended = false; continue;
-           }
+            [^"\\\n]+ {
+                buffer_add(text, gcs_text_between(start, cursor));
+                ended = false;
+                continue;
+            }
             "\\n" { ended = true; continue; }
             "\\r" { continue; }
             "\\t" { character = '\t'; goto add; }
