@@ -21,7 +21,7 @@ static const struct setting settings[] = {
 const struct runtime v8_runtime = {
     .name = V8_RUNTIME,
     .title = "Node.js (V8)",
-    .tested = "16, 18, 20, 22, 24, 26",
+    .tested = "18, 20, 22, 24, 26",
     .support =
         {
             [GCS_BYTES_ALLOCATED] = GCS_EXACT,

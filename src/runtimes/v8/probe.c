@@ -3,10 +3,10 @@
 // while it sets up a heap.
 #include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdlib.h>
 #include <sys/types.h>
 
+#include "preload/image.h"
 #include "preload/probe.h"
 #include "runtimes/v8/names.h"
 #include "runtimes/v8/probe_isolate.h"
@@ -42,22 +42,6 @@ static int send_signal(pid_t pid, int signal) {
     return real_kill(pid, signal);
 }
 
-// The path of the library that holds a function, or IN_EXECUTABLE.
-static const char *object_of(void *function) {
-    Dl_info where;
-    struct link_map *object = NULL;
-    return dladdr1(function, &where, (void **)&object, RTLD_DL_LINKMAP) ? object->l_name : "?";
-}
-
-// A fixed-address executable may hold a mere stub for malloc, whose symbol is undefined.
-static bool defines_malloc(const char *object) {
-    void *function = dlsym(RTLD_DEFAULT, "malloc");
-    Dl_info where;
-    const ElfW(Sym) *symbol = NULL;
-    dladdr1(function, &where, (void **)&symbol, RTLD_DL_SYMENT);
-    return symbol && symbol->st_shndx != SHN_UNDEF && strcmp(object_of(function), object) == 0;
-}
-
 static void describe(struct gcs_stream *stream) {
     if (v8.version)
         gcs_send_detail(stream, GCS_DETAIL_VERSION, gcs_text_of(v8.version()));
@@ -72,20 +56,22 @@ static const struct probe v8_probe = {.runtime = V8_RUNTIME, .describe = describ
 
 void probe_start(void) {
     if (!v8_find_api()) {
-        probe_give_up(&v8_probe, "it lacks the interface of Node 16 and later");
+        probe_give_up(&v8_probe, "it lacks the interface of Node 18 and later");
         return;
     }
-    // Following an isolate allocates, so it must not begin inside malloc's own call of mprotect.
-    const char *engine = object_of((void *)v8.version);
-    if (defines_malloc(engine)) {
+    // Following an isolate allocates, so it must not begin inside an allocator's call of mprotect.
+    // Node may hold a stub for malloc itself, but not for its rarer kin.
+    struct dl_phdr_info engine = image_at(v8.version);
+    if (object_contains(&engine, dlsym(RTLD_DEFAULT, "memalign"))) {
         probe_give_up(&v8_probe, "this build has a malloc of its own");
         return;
     }
     if (!probe_connect(&v8_probe, -1))
         return;
     gcs_send_unobserved(probe_stream(), "it was not seen to start a JavaScript heap");
-    hook_import(IN_EVERY_OBJECT, "epoll_create1", (void *)create_event_loop, &real_epoll_create1);
-    hook_import(engine, "mprotect", (void *)commit_memory, &real_mprotect);
-    hook_import(IN_EVERY_OBJECT, "kill", (void *)send_signal, &real_kill);
+    const char *libuv = image_at(v8.libuv_kill).dlpi_name;
+    hook_import(libuv, "epoll_create1", (void *)create_event_loop, &real_epoll_create1);
+    hook_import(engine.dlpi_name, "mprotect", (void *)commit_memory, &real_mprotect);
+    hook_import(libuv, "kill", (void *)send_signal, &real_kill);
     atexit(send_exit_if_isolates_ended);
 }

@@ -6,7 +6,8 @@
 
 #define GC_CALLBACK_PARAMETERS "EPFvPS0_NS_6GCTypeENS_15GCCallbackFlagsEPvES4_S2_"
 
-enum { FIRST_VERSION_WITH_MINOR_MARKING = 10 };
+// Before this one, the types of collection had other numbers.
+enum { OLDEST_VERSION = 10 };
 
 struct v8_api v8;
 
@@ -24,12 +25,8 @@ bool v8_find_api(void) {
         {"_ZN2v87Isolate17GetCurrentContextEv", &v8.current_context},
         {"_ZN4node21GetCurrentEnvironmentEN2v85LocalINS0_7ContextEEE", &v8.node_environment},
         {"_ZN4node6AtExitEPNS_11EnvironmentEPFvPvES2_", &v8.node_at_exit},
+        {"uv_kill", &v8.libuv_kill},
     };
-    if (!find_symbols(symbols, GCS_COUNT_OF(symbols)))
-        return false;
-    bool has_minor_marking = strtol(v8.version(), NULL, 10) >= FIRST_VERSION_WITH_MINOR_MARKING;
-    v8.scavenge = 1;
-    v8.minor_mark_sweep = has_minor_marking ? 2 : 0;
-    v8.mark_compact = has_minor_marking ? 4 : 2;
-    return true;
+    return find_symbols(symbols, GCS_COUNT_OF(symbols)) &&
+           strtol(v8.version(), NULL, 10) >= OLDEST_VERSION;
 }

@@ -26,6 +26,7 @@ struct v8_long_task_stats {
     int64_t spare[13];
 };
 
+enum { V8_TYPE_SCAVENGE = 1, V8_TYPE_MINOR_MARK_SWEEP = 2, V8_TYPE_MARK_COMPACT = 4 };
 enum { V8_FLAG_FORCED = 1 << 2 };
 
 typedef void v8_gc_callback(struct v8_isolate *isolate, int type, int flags, void *data);
@@ -42,13 +43,12 @@ struct v8_api {
     void *(*current_context)(struct v8_isolate *);
     void *(*node_environment)(void *context);
     void (*node_at_exit)(void *environment, void (*callback)(void *), void *data);
-    // The values of v8::GCType. One that this version lacks is 0.
-    int scavenge, minor_mark_sweep, mark_compact;
+    const void *libuv_kill; // not called: it shows where libuv is
 };
 
 extern struct v8_api v8;
 
-// Fills in `v8`. False if something is missing, though `version` may still be there.
+// Fills in `v8`. False if V8 is too old or lacks something, though `version` may still be there.
 bool v8_find_api(void);
 
 #endif

@@ -88,9 +88,9 @@ static void before_collection(struct v8_isolate *isolate, int type, int flags, v
 }
 
 static struct gcs_text name_kind(int type) {
-    if (type == v8.mark_compact)
+    if (type == V8_TYPE_MARK_COMPACT)
         return GCS_TEXT(V8_MARK_COMPACT);
-    return type == v8.scavenge ? GCS_TEXT(V8_SCAVENGE) : GCS_TEXT(V8_MINOR_MARK_SWEEP);
+    return type == V8_TYPE_SCAVENGE ? GCS_TEXT(V8_SCAVENGE) : GCS_TEXT(V8_MINOR_MARK_SWEEP);
 }
 
 static void after_collection(struct v8_isolate *isolate, int type, int flags, void *data) {
@@ -98,7 +98,7 @@ static void after_collection(struct v8_isolate *isolate, int type, int flags, vo
     int64_t end_cpu = gcs_clock(self.cpu_clock);
     int64_t end = gcs_now();
     struct heap after = measure_heap(isolate);
-    bool major = type == v8.mark_compact;
+    bool major = type == V8_TYPE_MARK_COMPACT;
     struct gcs_event event;
     begin_event(&event, GCS_EVENT_COLLECTION);
     event.name = name_kind(type);
@@ -111,10 +111,10 @@ static void after_collection(struct v8_isolate *isolate, int type, int flags, vo
     gcs_event_set(&event, GCS_SLOP, gcs_max(slop_of(self.before), slop_of(after)));
     if (major)
         gcs_event_set(&event, GCS_LIVE, after.used);
-    if (type == v8.scavenge)
+    if (type == V8_TYPE_SCAVENGE)
         gcs_event_set(&event, GCS_PROMOTED, gcs_excess(after.old, self.before.old));
     gcs_send(probe_stream(), &event);
-    if (type == v8.scavenge)
+    if (type == V8_TYPE_SCAVENGE)
         return;
     // The others promote too, but by an amount that the sizes of the spaces do not show.
     gcs_send_accuracy(probe_stream(), GCS_BYTES_PROMOTED, GCS_LOWER_BOUND);
@@ -161,7 +161,7 @@ static void before_call_into_javascript(struct v8_isolate *isolate) {
 
 void follow_isolate(struct v8_isolate *isolate) {
     self.thread = threads_started++;
-    int types = v8.scavenge | v8.minor_mark_sweep | v8.mark_compact;
+    int types = V8_TYPE_SCAVENGE | V8_TYPE_MINOR_MARK_SWEEP | V8_TYPE_MARK_COMPACT;
     v8.add_gc_prologue(isolate, before_collection, NULL, types);
     v8.add_gc_epilogue(isolate, after_collection, NULL, types);
     v8.add_call_callback(isolate, before_call_into_javascript);
