@@ -22,13 +22,6 @@ teardown() {
     [[ -z ${server:-} ]] || stop_server
 }
 
-# The runtime counts a collection for each generation that it takes in.
-check_counts() {
-    check 'p.runtime == "dotnet" and p.collections.count == truth.counts[0]'
-    check 'majors == truth.counts[2] and kind("gen 1").count + majors == truth.counts[1]'
-    check_consistent
-}
-
 check_against_dotnet() {
     check_counts
     check 'near(p.bytes.allocated; truth.allocated; 0.01)'

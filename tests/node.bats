@@ -9,6 +9,11 @@ setup() {
         npm_config_fund=false npm_config_cache=$PWD/cache npm_config_logs_max=0
 }
 
+pauses_in_csv() {
+    awk -F , 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "elapsed_ns") column = i }
+              NR > 1 { print $column }' report.csv | paste -s -d ,
+}
+
 check_against_trace() {
     check 'p.runtime == "v8" and p.collections.count == truth.collections'
     check 'kind("scavenge").count == truth.scavenges and p.pauses.count == truth.collections'
@@ -23,7 +28,9 @@ own_figures() {
     check 'p.collections.forced == 2 and kind("mark-compact").count >= 2'
     check "p.version == \"$(node -p process.versions.v8)\""
     check_matches_support_table
-    check 'p.time.gc.elapsed_ns / 1e6 > 0.95 * (truth.pauses_ms | add)'
+    # Node 20 writes its trace within the pause, and on a busy machine a few writes take long.
+    check "[$(pauses_in_csv)]"' | [., truth.pauses_ms] | transpose
+        | map(.[0] / 1e6 / (.[1] + 0.1)) | sort | near(.[length / 2 | floor]; 1; 0.1)'
 }
 
 @test "node: the figures of a busy synchronous loop are V8's own" {
@@ -94,7 +101,8 @@ killed_from_outside() {
 no_collection() {
     observe_traced 0 --min-semi-space-size=64 --max-semi-space-size=64 churn.js return 3
     check 'p.collections.count == 0 and truth.collections == 0 and p.time.gc.elapsed_ns == 0'
-    check 'p.bytes.allocated > 19e6 and near(p.bytes.allocated; truth.allocated; 0.01)'
+    # The compiler's threads go on allocating after the program has printed.
+    check 'p.bytes.allocated >= truth.allocated and near(p.bytes.allocated; truth.allocated; 0; 1e6)'
 }
 
 @test "node: bytes are counted when nothing is ever collected" {

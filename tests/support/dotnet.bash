@@ -1,4 +1,4 @@
-# Building and running C# programs offline, for tests and benchmarks.
+# Building C# programs offline, and checking a report against their figures.
 
 # set_up_dotnet PREFIX: puts the .NET that conda-forge installed there on the PATH.
 set_up_dotnet() {
@@ -22,4 +22,11 @@ compile_csharp() {
     "${compiler[@]}" "${@:3}" -out:"$name.dll" "$1" || return
     printf '{"runtimeOptions": {"framework": {"name": "Microsoft.NETCore.App", "version": "%s"}}}' \
         "${frameworks[0]##*/}" >"$name.runtimeconfig.json"
+}
+
+# The runtime counts a collection for each generation that it takes in.
+check_counts() {
+    check 'p.runtime == "dotnet" and p.collections.count == truth.counts[0]'
+    check 'majors == truth.counts[2] and kind("gen 1").count + majors == truth.counts[1]'
+    check_consistent
 }

@@ -1,4 +1,4 @@
-# Node's own figures, for tests/node.bats.
+# Node's own figures, to compare reports with.
 
 # each_node COMMAND...: runs it with Debian's Node, and then with Node 24.
 each_node() {
@@ -16,12 +16,12 @@ read_trace() {
         | def figures: [scan("([a-z_.]+)=([^ ]+)") | {key: .[0], value: (.[1] | tonumber? // .)}]
                        | from_entries;
           def sum(f): map(f) | add // 0;
-          [$lines[] | select(test(" gc=")) | figures + {isolate: capture("^(?<it>[^ ]+)").it}] as $all
+          [$lines[] | select(test(" gc=")) | figures] as $all
         | ($all | map(select(.gc == "s"))) as $scavenges
         | ($all | last | .end_object_size // .total_size_after // 0) as $last_heap
         | {collections: ($all | length),
            scavenges: ($scavenges | length),
-           by_isolate: ($all | group_by(.isolate) | map(length) | sort),
+           by_isolate: ([$lines[] | scan(":0x[0-9a-f]+")] | group_by(.) | map(length) | sort),
            allocated: (($all | sum(.allocated))
                        + ($lines | last | capture("^heap (?<it>[0-9]+)").it | tonumber - $last_heap)
                          // ($all | sum(.allocated))),
@@ -34,7 +34,7 @@ read_trace() {
 observe_traced() {
     local expected=$1 status=0
     shift
-    observe node --trace-gc --trace-gc-nvp "$@" >trace.txt 2>errors.txt || status=$?
+    observe --csv report.csv node --trace-gc --trace-gc-nvp "$@" >trace.txt 2>errors.txt || status=$?
     ((status == expected))
     read_trace
 }

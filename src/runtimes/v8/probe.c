@@ -45,9 +45,7 @@ static int send_signal(pid_t pid, int signal) {
 static void describe(struct gcs_stream *stream) {
     if (v8.version)
         gcs_send_detail(stream, GCS_DETAIL_VERSION, gcs_text_of(v8.version()));
-    gcs_send_kind(stream, V8_SCAVENGE, 0);
-    gcs_send_kind(stream, V8_MINOR_MARK_SWEEP, 0);
-    gcs_send_kind(stream, V8_MARK_COMPACT, GCS_MAJOR);
+    v8_send_kinds(stream);
     gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
     gcs_send_accuracy(stream, GCS_GC_CPU, GCS_ESTIMATE);
 }

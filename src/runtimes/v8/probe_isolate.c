@@ -68,13 +68,7 @@ static void send_thread_phase(enum gcs_phase phase) {
 
 static void send_incremental_marking(struct v8_isolate *isolate) {
     int64_t total = v8.long_task_stats(isolate).incremental_microseconds * GCS_MICROSECOND;
-    if (total <= self.marking_sent)
-        return;
-    struct gcs_event event;
-    begin_event(&event, GCS_EVENT_COUNTER);
-    event.name = GCS_TEXT(V8_COUNTER_INCREMENTAL_MARKING);
-    gcs_event_set(&event, GCS_AMOUNT, total - self.marking_sent);
-    gcs_send(probe_stream(), &event);
+    v8_send_incremental_marking(probe_stream(), self.thread, total - self.marking_sent);
     self.marking_sent = total;
 }
 
