@@ -1,0 +1,9 @@
+// A statically linked program, which no probe can enter, is asked to write its summary to a file.
+#ifndef RUNTIMES_MLTON_STATIC_PROGRAM_H
+#define RUNTIMES_MLTON_STATIC_PROGRAM_H
+
+#include "runtimes/runtime.h"
+
+struct observer *mlton_prepare(const struct target *target, struct launch_plan *plan);
+
+#endif
