@@ -1,0 +1,60 @@
+#include "runtimes/ghc/facts.h"
+#include "runtimes/runtime.h"
+
+static bool is_ghc(const struct target *target) {
+    return executable_has_name(target->executable, "hs_main") ||
+           executable_has_name(target->executable, "hs_init_ghc") ||
+           executable_has_text(target->executable, GHC_MARK);
+}
+
+// A program with default link options ends at once if it is told to write statistics to a file,
+// and on stderr they would mix with its own output.
+static struct observer *leave_alone(const struct target *target, struct launch_plan *plan) {
+    (void)plan;
+    gcs_send_unobserved(target->stream, "it is statically linked, so no probe can enter it; run it "
+                                        "with +RTS -S and give its stderr to gcstats read");
+    return NULL;
+}
+
+#define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Only a program linked with -rtsopts accepts these.
+static const struct setting settings[] = {
+    {"allocation area", "GHCRTS", " ", VALUES("-A4m", "-A16m", "-A64m", "-A256m")},
+    {"old generation's growth", "GHCRTS", " ", VALUES("-F1.5", "-F3", "-F4")},
+    {"old generation's least size", "GHCRTS", " ", VALUES("-O16m", "-O64m", "-O256m")},
+    {0},
+};
+
+const struct runtime ghc_runtime = {
+    .name = "ghc",
+    .title = "GHC",
+    .tested = "8.10.7, 9.0.2",
+    .support =
+        {
+            [GCS_BYTES_ALLOCATED] = GCS_EXACT,
+            [GCS_BYTES_COLLECTED] = GCS_ESTIMATE,
+            [GCS_BYTES_COPIED] = GCS_EXACT,
+            [GCS_BYTES_MAX_HEAP] = GCS_ESTIMATE,
+            [GCS_BYTES_MAX_LIVE] = GCS_EXACT,
+            [GCS_BYTES_MAX_SLOP] = GCS_EXACT,
+            [GCS_BYTES_PEAK_MEMORY] = GCS_EXACT,
+            [GCS_COLLECTIONS_COUNT] = GCS_EXACT,
+            [GCS_PAUSES_MAX] = GCS_EXACT,
+            [GCS_GC_CPU] = GCS_EXACT,
+            [GCS_GC_ELAPSED] = GCS_EXACT,
+            [GCS_INIT_ELAPSED] = GCS_EXACT,
+            [GCS_EXIT_ELAPSED] = GCS_EXACT,
+        },
+    .recognise = is_ghc,
+    .prepare = leave_alone,
+    .why_no_attach = "its runtime tells of collections only to code inside the process",
+    .settings = settings,
+    .advice =
+        {
+            .high_gc_share = "try a larger allocation area: +RTS -A64m, if linked with -rtsopts",
+            .growing_heap = "see what is kept, with +RTS -hT",
+            .repeated_full_collections = "let the old generation grow further: +RTS -F4 or -O256m",
+            .long_pauses = "try the concurrent collector: +RTS --nonmoving-gc, with -threaded",
+        },
+};
