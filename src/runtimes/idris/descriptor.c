@@ -1,0 +1,46 @@
+#include "runtimes/idris/facts.h"
+#include "runtimes/runtime.h"
+
+static bool is_idris(const struct target *target) {
+    return executable_has_text(target->executable, IDRIS_MARK);
+}
+
+// Its statistics can only be had on stdout, among the program's own output.
+static struct observer *leave_alone(const struct target *target, struct launch_plan *plan) {
+    (void)plan;
+    gcs_send_unobserved(target->stream, "it is statically linked, so no probe can enter it; run it "
+                                        "with +RTS -s and give its stdout to gcstats read");
+    return NULL;
+}
+
+static const char *const heap_sizes[] = {"-H1M", "-H4M", "-H64M", "-H256M", NULL};
+static const struct setting settings[] = {{.name = "heap size", .values = heap_sizes}, {0}};
+
+const struct runtime idris_runtime = {
+    .name = "idris",
+    .title = "Idris 1",
+    .tested = "1.3.4",
+    .support =
+        {
+            [GCS_BYTES_ALLOCATED] = GCS_EXACT,
+            [GCS_BYTES_COLLECTED] = GCS_EXACT,
+            [GCS_BYTES_COPIED] = GCS_EXACT,
+            [GCS_BYTES_MAX_HEAP] = GCS_EXACT,
+            [GCS_BYTES_MAX_LIVE] = GCS_EXACT,
+            [GCS_BYTES_PEAK_MEMORY] = GCS_EXACT,
+            [GCS_COLLECTIONS_COUNT] = GCS_EXACT,
+            [GCS_PAUSES_MAX] = GCS_EXACT,
+            [GCS_GC_CPU] = GCS_EXACT,
+            [GCS_GC_ELAPSED] = GCS_EXACT,
+            [GCS_INIT_ELAPSED] = GCS_EXACT,
+            [GCS_EXIT_ELAPSED] = GCS_EXACT,
+        },
+    .recognise = is_idris,
+    .prepare = leave_alone,
+    .why_no_attach = "its heap can only be found while it starts",
+    .settings = settings,
+    .arguments_open = "+RTS",
+    .arguments_close = "-RTS",
+    .advice = {.high_gc_share = "try a larger heap, which also grows in larger steps: "
+                                "+RTS -H64M -RTS"},
+};

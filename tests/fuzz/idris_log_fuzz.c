@@ -1,0 +1,3 @@
+#include "support/fuzz_log.h"
+
+FUZZ_LOG(idris_log)
