@@ -51,6 +51,22 @@ figures_are_pythons_own() {
     on_each_python figures_are_pythons_own
 }
 
+sleeping_finalizers() {
+    script '
+import time
+class Sleeper:
+    def __del__(self): time.sleep(0.003)
+gc.collect(); gc.disable()
+for _ in range(40):
+    sleeper = Sleeper(); sleeper.cycle = sleeper; del sleeper
+    gc.collect(0)'
+    check 'kind("gen 0") | .elapsed_ns > 120e6 and .cpu_ns < 40e6'
+}
+
+@test "python: a pause that sleeps is elapsed time and not CPU time" {
+    on_each_python sleeping_finalizers
+}
+
 endings() {
     local ending
     for ending in exit:3 _exit:4 raise:1; do

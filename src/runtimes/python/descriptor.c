@@ -9,7 +9,7 @@ static bool is_python(const struct target *target) {
 const struct runtime python_runtime = {
     .name = "python",
     .title = "CPython",
-    .tested = "3.11, 3.14",
+    .tested = "3.10 to 3.15",
     .support =
         {
             [GCS_COLLECTIONS_COUNT] = GCS_EXACT,

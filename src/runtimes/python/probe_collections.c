@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "preload/probe.h"
+#include "runtimes/python/probe_clock.h"
 #include "runtimes/python/probe_version.h"
 
 enum { GENERATION_COUNT = 3 };
@@ -90,7 +91,7 @@ static void start_collection(void) {
     if (python_version.collector == PYTHON_INCREMENTAL)
         start.increments = increments_so_far();
     start.time = gcs_now();
-    start.cpu = gcs_thread_cpu();
+    start.cpu = thread_cpu_at(start.time);
     errno = error;
 }
 
@@ -101,16 +102,17 @@ static bool only_marked(int64_t generation) {
 }
 
 static void end_collection(python_object *info, bool forced) {
-    int64_t cpu = gcs_thread_cpu();
     int64_t time = gcs_now();
+    int64_t elapsed = time - start.time;
+    int64_t cpu = gcs_min(gcs_excess(thread_cpu_at(time), start.cpu), elapsed);
     int64_t generation = python_integer_in(info, "generation");
     const struct kind *kind = kind_of(generation);
     struct gcs_event event;
     init_event(&event, only_marked(generation) ? GCS_EVENT_PAUSE : GCS_EVENT_COLLECTION, kind);
     event.flags |= forced ? GCS_PAUSED | GCS_FORCED : GCS_PAUSED;
     gcs_event_set(&event, GCS_TIME, start.time);
-    gcs_event_set(&event, GCS_ELAPSED, time - start.time);
-    gcs_event_set(&event, GCS_CPU, cpu - start.cpu);
+    gcs_event_set(&event, GCS_ELAPSED, elapsed);
+    gcs_event_set(&event, GCS_CPU, cpu);
     struct gcs_stream *stream = probe_stream();
     gcs_send(stream, &event);
     send_objects(stream, kind, info);

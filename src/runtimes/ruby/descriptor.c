@@ -19,7 +19,7 @@ static const struct setting settings[] = {
 const struct runtime ruby_runtime = {
     .name = "ruby",
     .title = "Ruby",
-    .tested = "3.1, 3.4, 4.0",
+    .tested = "2.7, 3.1 to 3.4, 4.0",
     .support =
         {
             [GCS_BYTES_ALLOCATED] = GCS_EXACT,
