@@ -218,8 +218,9 @@ other_clock_readers() {
     script 'GC::Profiler.enable
         20.times { Truth.churn(3000); Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) }
         GC.start; Truth.finish(profiled: GC::Profiler.raw_data.size)'
-    check_against_ruby
-    check 'truth.profiled > 0'
+    check_counts
+    # The profiler's last read in a collection ends it for us, some microseconds before Ruby's own.
+    check 'truth.profiled > 0 and near(p.time.gc.cpu_ns; truth.gc_ns; 0.1)'
 }
 
 @test "ruby: GC::Profiler and the program's own use of the CPU clock change nothing" {

@@ -16,7 +16,7 @@ def fail(phase, info):
 
 
 def recurse(kept):
-    kept.append([])
+    kept += [{1}, {2}, {3}]
     recurse(kept)
 
 
@@ -29,6 +29,7 @@ sys.unraisablehook = lambda failure: print(
 gc.callbacks.extend([run_once, show, fail, show])
 gc.collect(1)
 gc.callbacks.clear()
+sys.unraisablehook = sys.__unraisablehook__
 
 # Some of these collections fall at the very limit of recursion.
 gc.enable()
