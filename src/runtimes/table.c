@@ -25,6 +25,11 @@ const struct runtime *runtime_named(const char *name) {
     return NULL;
 }
 
+// gcstats holds every string by which it knows a runtime, and this one too.
+static bool is_gcstats(const struct executable *executable) {
+    return executable_has_text(executable, "the table of runtimes in gcstats");
+}
+
 static bool has_no_probe(const struct runtime *runtime) {
     return runtime->follow && !runtime->follows_static_only;
 }
@@ -34,6 +39,6 @@ const struct runtime *runtime_of(const struct target *target, bool any) {
     for (int pass = 0; pass < (any || target->executable->is_static ? 2 : 1); pass++)
         for (const struct runtime *const *row = runtimes; *row; row++)
             if (has_no_probe(*row) == (pass == 0) && (*row)->recognise && (*row)->recognise(target))
-                return *row;
+                return pass > 0 && is_gcstats(target->executable) ? NULL : *row;
     return NULL;
 }
