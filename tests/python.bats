@@ -123,6 +123,22 @@ truth.finish()'
     on_each_python tampering
 }
 
+deep_recursion() {
+    script '
+import sys
+def recurse(kept):
+    kept += [{1}, {2}, {3}]
+    recurse(kept)
+gc.set_threshold(1); sys.setrecursionlimit(50)
+try: recurse([])
+except RecursionError: truth.finish()'
+    check_against_python
+}
+
+@test "python: collections at the very limit of recursion are counted" {
+    on_each_python deep_recursion
+}
+
 threads() {
     script '
 import threading
@@ -180,6 +196,6 @@ print(sorted(sys.modules), os.listdir("/proc/self/fd"), len(object.__subclasses_
 sys.exit("shown")'
 }
 
-@test "python: the program cannot tell, not by gc.callbacks, sys.modules or deep recursion" {
+@test "python: the program cannot tell, not by gc.callbacks or sys.modules" {
     on_each_python unseen
 }

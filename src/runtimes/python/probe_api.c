@@ -70,7 +70,7 @@ struct type_start {
 };
 
 // A collection can fall at the very limit of recursion. An ordinary function would not be called
-// there, and Python would complain of that on stderr.
+// there, and the collection would go uncounted.
 python_object *python_new_unchecked_function(struct python_method *method, python_object *self) {
     ssize_t header_size = python_header_size();
     if (header_size < 0)
