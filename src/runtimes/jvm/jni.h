@@ -16,20 +16,9 @@ enum { JNI_OK = 0, JNI_VERSION_9 = 0x00090000, JVMTI_VERSION_1_1 = 0x30010100 };
 
 enum java_vm_slot { VM_GET_ENV = 6 };
 
-enum jni_slot {
-    JNI_EXCEPTION_CLEAR = 17,
-    JNI_DELETE_LOCAL_REF = 23,
-    JNI_GET_OBJECT_CLASS = 31,
-    JNI_GET_FIELD_ID = 94,
-    JNI_GET_LONG_FIELD = 101,
-};
-
 // The specification numbers these from 1.
 enum jvmti_slot {
     JVMTI_SET_EVENT_NOTIFICATION_MODE = 2 - 1,
-    JVMTI_GET_ALL_THREADS = 4 - 1,
-    JVMTI_GET_CURRENT_THREAD = 18 - 1,
-    JVMTI_DEALLOCATE = 47 - 1,
     JVMTI_SET_EVENT_CALLBACKS = 122 - 1,
     JVMTI_ADD_CAPABILITIES = 142 - 1,
 };
@@ -37,8 +26,6 @@ enum jvmti_slot {
 enum jvmti_event {
     JVMTI_FIRST_EVENT = 50,
     JVMTI_VM_DEATH = 51,
-    JVMTI_THREAD_START = 52,
-    JVMTI_THREAD_END = 53,
     JVMTI_GC_START = 81,
     JVMTI_GC_FINISH = 82,
 };

@@ -10,6 +10,7 @@
 #include "runtimes/jvm/probe_structs.h"
 #include "runtimes/jvm/probe_threads.h"
 
+#define NO_THREADS "this version of HotSpot does not show what its threads allocate"
 #define NO_LINES "this version of HotSpot keeps its GC logging out of reach"
 
 static const struct probe jvm_probe = {.runtime = "jvm"};
@@ -18,68 +19,21 @@ static void *(*real_dlsym)(void *handle, const char *name);
 static int32_t (*real_create)(struct java_interface **vm, struct java_interface **jni,
                               struct java_arguments *arguments);
 
-// A program that embeds the VM may exit without ending it, so this is an exit handler too.
-static void vm_died(void) {
-    static atomic_flag seen = ATOMIC_FLAG_INIT;
-    if (!probe_is_connected() || atomic_flag_test_and_set(&seen))
-        return;
-    probe_enter(GCS_PHASE_EXIT);
-    threads_end();
-    struct gcs_event event;
-    raw_init(&event, JVM_RAW_LAST);
-    read_clocks(&event);
-    read_sizes(&event);
-    gcs_send(probe_stream(), &event);
-}
-
-// ZGC logs only the end of a pause.
-static void zgc_pause_started(void) {
-    struct gcs_event reading;
-    send_pause_start(&reading);
-}
-
-// Each callback leaves out the last parameters that JVMTI passes, which it has no use for.
-static bool subscribe(struct java_interface *jvmti, bool has_lines) {
-    void *callbacks[JVMTI_GC_FINISH + 1] = {
-        [JVMTI_VM_DEATH] = (void *)vm_died,
-        [JVMTI_THREAD_START] = (void *)thread_started,
-        [JVMTI_THREAD_END] = (void *)thread_ended,
-    };
-    if (!has_lines) {
-        callbacks[JVMTI_GC_START] = (void *)jdk8_pause_started;
-        callbacks[JVMTI_GC_FINISH] = (void *)jdk8_pause_finished;
-    } else if (collector_in_use() == JVM_ZGC) {
-        callbacks[JVMTI_GC_START] = (void *)zgc_pause_started;
-    }
-    struct jvmti_capabilities wanted = {.can_generate_garbage_collection_events = 1};
-    int error = JAVA_CALL(int, jvmti, JVMTI_ADD_CAPABILITIES, (void *, void *), &wanted);
-    error |= JAVA_CALL(int, jvmti, JVMTI_SET_EVENT_CALLBACKS, (void *, void *, size_t),
-                       &callbacks[JVMTI_FIRST_EVENT],
-                       sizeof callbacks - JVMTI_FIRST_EVENT * sizeof *callbacks);
-    // Backwards, so that no pause is seen to start and not to finish.
-    for (int event = JVMTI_GC_FINISH; !error && event >= JVMTI_FIRST_EVENT; event--)
-        if (callbacks[event])
-            error = JAVA_CALL(int, jvmti, JVMTI_SET_EVENT_NOTIFICATION_MODE,
-                              (void *, int, int, void *, ...), true, event, NULL);
-    return !error;
-}
-
-static void vm_started(struct java_interface *vm, struct java_interface *jni, bool has_lines) {
+// Why the running VM cannot be observed, or NULL.
+static const char *begin_observing(struct java_interface *vm, struct java_interface *jni,
+                                   bool has_lines) {
+    const struct jvm_roster *roster = threads_confirm(jni);
+    if (!roster)
+        return NO_THREADS;
+    if (has_lines && !lines_are_caught())
+        return NO_LINES;
+    if (!has_lines && !jdk8_begin(vm))
+        return "this build of HotSpot has no JVMTI";
     collector_in_use();
-    if (!has_lines)
-        jdk8_begin();
-    struct java_interface *jvmti;
-    const struct jvm_roster *roster = NULL;
-    if (JAVA_CALL(int32_t, vm, VM_GET_ENV, (void *, void *, int32_t), &jvmti, JVMTI_VERSION_1_1) ==
-            JNI_OK &&
-        subscribe(jvmti, has_lines))
-        roster = threads_begin(jvmti, jni);
-    if (roster)
-        raw_send(JVM_RAW_ROSTER, (intptr_t)roster);
-    else
-        probe_give_up(&jvm_probe, "this VM does not list its threads through JVMTI");
+    raw_send(JVM_RAW_ROSTER, (intptr_t)roster);
     probe_enter(GCS_PHASE_MUT);
-    atexit(vm_died);
+    atexit(send_vm_death); // a program that embeds the VM may exit without ending it
+    return NULL;
 }
 
 // The VM describes itself as "... JRE (a vendor's name) (17.0.15+6-Debian), built on ...".
@@ -105,10 +59,13 @@ static const char *validate(const char **option) {
     if (!vm_find_tables())
         return "its VM is not HotSpot";
     send_version();
-    if (!threads_find_layout())
-        return "this version of HotSpot does not show what its threads allocate";
-    if (!is_jdk9_or_later())
-        return jdk8_is_known() ? NULL : "this version of HotSpot is older than JDK 8u40";
+    bool has_lines = is_jdk9_or_later();
+    if (!has_lines && !jdk8_is_known())
+        return "this version of HotSpot is older than JDK 8u40";
+    if (!threads_watch())
+        return NO_THREADS;
+    if (!has_lines)
+        return NULL;
     *option = lines_prepare();
     return *option ? NULL : NO_LINES;
 }
@@ -144,12 +101,9 @@ static int32_t create_vm(struct java_interface **vm, struct java_interface **jni
         option ? create_with_option(vm, jni, *arguments, option) : real_create(vm, jni, arguments);
     int error = errno;
     exists = result == JNI_OK;
-    if (!exists)
-        probe_give_up(&jvm_probe, "its VM did not start");
-    else if (option && !lines_are_caught())
-        probe_give_up(&jvm_probe, NO_LINES);
-    else if (!obstacle)
-        vm_started(*vm, *jni, option != NULL);
+    if (!obstacle)
+        obstacle = exists ? begin_observing(*vm, *jni, option != NULL) : "its VM did not start";
+    gcs_send_unobserved(probe_stream(), obstacle);
     errno = error;
     return result;
 }

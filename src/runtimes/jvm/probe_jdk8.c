@@ -70,29 +70,12 @@ static void tally_early_collections(void) {
     }
 }
 
-void jdk8_begin(void) {
-    struct gcs_text counters = vm_counters();
-    for (int kind = 0; kind < KIND_COUNT; kind++)
-        collectors[kind] = jvm_collector_counters(counters, kind);
-    frequency = jvm_counter_find(counters, "sun.os.hrt.frequency");
-    current_cause = jvm_counter_find(counters, "sun.gc.cause");
-    last_cause = jvm_counter_find(counters, "sun.gc.lastCause");
-    heap_counts = vm_field(vm_follow(vm_static("Universe", "_collectedHeap")), "CollectedHeap",
-                           "_total_collections");
-    enum jvm_collector collector = collector_in_use();
-    tally_early_collections();
-    if (collector == JVM_CMS)
-        own_up_to_unseen_pauses();
-    if (collector == JVM_G1)
-        gcs_send_accuracy(probe_stream(), GCS_BYTES_PROMOTED, GCS_COARSE);
-    // The heap counts a young collection that turns into a full one as one.
-    if (!has_counters() && (collector == JVM_SERIAL || collector == JVM_CMS))
-        gcs_send_accuracy(probe_stream(), GCS_COLLECTIONS_COUNT, GCS_LOWER_BOUND);
-}
-
-void jdk8_pause_started(void) {
+static void pause_started(void) {
     at_start = read_progress();
-    send_pause_start(&start);
+    raw_init(&start, JVM_RAW_PAUSE_START);
+    read_sizes(&start);
+    read_clocks(&start);
+    gcs_send(probe_stream(), &start);
 }
 
 // Ends a collection that another follows in the same pause. Nothing was read between them, so
@@ -128,7 +111,9 @@ static struct gcs_text cause_of(int kind, int64_t index) {
     return is_ergonomic ? GCS_TEXT("Ergonomics") : cause;
 }
 
-void jdk8_pause_finished(void) {
+static void pause_finished(void) {
+    if (!gcs_event_has(&start, GCS_TIME)) // it began before the callbacks were in place
+        return;
     struct gcs_event end;
     raw_init(&end, JVM_RAW_PAUSE_END);
     read_clocks(&end);
@@ -153,4 +138,47 @@ void jdk8_pause_finished(void) {
             else
                 gcs_send(probe_stream(), &end);
         }
+}
+
+// Each callback leaves out the parameters that JVMTI passes, which it has no use for.
+static bool subscribe(struct java_interface *vm) {
+    void *callbacks[JVMTI_GC_FINISH + 1] = {
+        [JVMTI_VM_DEATH] = (void *)send_vm_death,
+        [JVMTI_GC_START] = (void *)pause_started,
+        [JVMTI_GC_FINISH] = (void *)pause_finished,
+    };
+    struct java_interface *jvmti;
+    if (JAVA_CALL(int32_t, vm, VM_GET_ENV, (void *, void *, int32_t), &jvmti, JVMTI_VERSION_1_1) !=
+        JNI_OK)
+        return false;
+    struct jvmti_capabilities wanted = {.can_generate_garbage_collection_events = 1};
+    int error = JAVA_CALL(int, jvmti, JVMTI_ADD_CAPABILITIES, (void *, void *), &wanted);
+    for (int event = JVMTI_FIRST_EVENT; event <= JVMTI_GC_FINISH; event++)
+        if (callbacks[event])
+            error |= JAVA_CALL(int, jvmti, JVMTI_SET_EVENT_NOTIFICATION_MODE,
+                               (void *, int, int, void *, ...), true, event, NULL);
+    return !error && JAVA_CALL(int, jvmti, JVMTI_SET_EVENT_CALLBACKS, (void *, void *, size_t),
+                               &callbacks[JVMTI_FIRST_EVENT],
+                               sizeof callbacks - JVMTI_FIRST_EVENT * sizeof *callbacks) == 0;
+}
+
+bool jdk8_begin(struct java_interface *vm) {
+    struct gcs_text counters = vm_counters();
+    for (int kind = 0; kind < KIND_COUNT; kind++)
+        collectors[kind] = jvm_collector_counters(counters, kind);
+    frequency = jvm_counter_find(counters, "sun.os.hrt.frequency");
+    current_cause = jvm_counter_find(counters, "sun.gc.cause");
+    last_cause = jvm_counter_find(counters, "sun.gc.lastCause");
+    heap_counts = vm_field(vm_follow(vm_static("Universe", "_collectedHeap")), "CollectedHeap",
+                           "_total_collections");
+    enum jvm_collector collector = collector_in_use();
+    tally_early_collections();
+    if (collector == JVM_CMS)
+        own_up_to_unseen_pauses();
+    if (collector == JVM_G1)
+        gcs_send_accuracy(probe_stream(), GCS_BYTES_PROMOTED, GCS_COARSE);
+    // The heap counts a young collection that turns into a full one as one.
+    if (!has_counters() && (collector == JVM_SERIAL || collector == JVM_CMS))
+        gcs_send_accuracy(probe_stream(), GCS_COLLECTIONS_COUNT, GCS_LOWER_BOUND);
+    return subscribe(vm);
 }

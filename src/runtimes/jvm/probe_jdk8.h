@@ -5,13 +5,12 @@
 
 #include <stdbool.h>
 
+#include "runtimes/jvm/jni.h"
+
 // False if the VM is older still, and laid out otherwise.
 bool jdk8_is_known(void);
 
-// Call it when the VM is up, before the callbacks.
-void jdk8_begin(void);
-
-void jdk8_pause_started(void);
-void jdk8_pause_finished(void);
+// Call it when the VM is up. False if it has no JVMTI.
+bool jdk8_begin(struct java_interface *vm);
 
 #endif

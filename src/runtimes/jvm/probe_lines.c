@@ -12,7 +12,9 @@
 
 // A spelling that is ours alone, of a file that would do no harm if it were really opened.
 #define OUTPUT_PATH "/dev/././null"
-#define OPTION "-Xlog:gc,gc+start,gc+phases:file=" OUTPUT_PATH ":timenanos:filecount=0"
+// ZGC logs its pauses as phases, and their starts only at the debug level.
+#define SELECTION "gc,gc+start,gc+phases,gc+phases+start=debug,gc+exit*"
+#define OPTION "-Xlog:" SELECTION ":file=" OUTPUT_PATH ":timenanos:filecount=0"
 
 typedef FILE *file_opener(const char *path, const char *mode);
 
@@ -35,9 +37,13 @@ static bool holds(struct gcs_text line, const char *text) {
     return memmem(line.bytes, line.length, text, strlen(text)) != NULL;
 }
 
+static bool ends_with(struct gcs_text line, const char *text) {
+    size_t length = strlen(text);
+    return line.length >= length && memcmp(line.bytes + line.length - length, text, length) == 0;
+}
+
 static void take_reading(struct gcs_event *event) {
-    struct gcs_text line = event->name;
-    bool is_end = line.bytes[line.length - 1] == 's'; // of its duration
+    bool is_end = ends_with(event->name, "ms");
     if (is_end)
         read_clocks(event);
     read_sizes(event);
@@ -47,6 +53,8 @@ static void take_reading(struct gcs_event *event) {
 
 static void send_line(struct gcs_text line) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (ends_with(line, "] Heap")) // the first line of the summary at exit
+        send_vm_death();
     bool wants_reading = holds(line, " Pause ") || holds(line, " Collection (") ||
                          holds(line, " Concurrent cleanup");
     if (!wants_reading && !holds(line, " Concurrent ") && !holds(line, " Stall (") &&

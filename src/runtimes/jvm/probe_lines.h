@@ -1,5 +1,6 @@
 // Since JDK 9, only the VM's logging names every pause and cycle. The probe gives it one more
 // output, which is a function here and no file, and takes a reading as each line is written.
+// JVMTI is left alone: merely asking for it slows every switch of a virtual thread.
 #ifndef RUNTIMES_JVM_PROBE_LINES_H
 #define RUNTIMES_JVM_PROBE_LINES_H
 

@@ -1,6 +1,7 @@
 #include "runtimes/jvm/probe_reading.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "preload/probe.h"
 #include "runtimes/jvm/probe_heap.h"
@@ -66,9 +67,14 @@ void read_sizes(struct gcs_event *event) {
     gcs_event_set(event, GCS_ALLOCATED, threads_allocated());
 }
 
-void send_pause_start(struct gcs_event *reading) {
-    raw_init(reading, JVM_RAW_PAUSE_START);
-    read_sizes(reading);
-    read_clocks(reading);
-    gcs_send(probe_stream(), reading);
+void send_vm_death(void) {
+    static atomic_flag sent = ATOMIC_FLAG_INIT;
+    if (!probe_is_connected() || atomic_flag_test_and_set(&sent))
+        return;
+    probe_enter(GCS_PHASE_EXIT);
+    struct gcs_event event;
+    raw_init(&event, JVM_RAW_LAST);
+    read_clocks(&event);
+    read_sizes(&event);
+    gcs_send(probe_stream(), &event);
 }

@@ -15,7 +15,7 @@ void raw_send(enum jvm_raw subject, int64_t amount);
 void read_clocks(struct gcs_event *event);
 void read_sizes(struct gcs_event *event);
 
-// Sends JVM_RAW_PAUSE_START, and leaves that event in `reading`.
-void send_pause_start(struct gcs_event *reading);
+// Starts EXIT, and sends the last reading. Only the first call counts.
+void send_vm_death(void);
 
 #endif

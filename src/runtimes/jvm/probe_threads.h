@@ -1,23 +1,18 @@
-// Keeps the roster of the JVM's threads.
+// Keeps the roster of the JVM's threads. HotSpot stores the address of each thread's record under
+// one pthread key as the thread starts, and clears it just before the record is freed.
 #ifndef RUNTIMES_JVM_PROBE_THREADS_H
 #define RUNTIMES_JVM_PROBE_THREADS_H
 
-#include "runtimes/jvm/jni.h"
 #include "runtimes/jvm/roster.h"
 
-// False if this VM does not show what its threads allocate.
-bool threads_find_layout(void);
+// Call it before the VM starts. False if this VM does not show what its threads allocate.
+bool threads_watch(void);
 
-// Lists the threads that exist, once the two callbacks are in place. NULL if that cannot be done.
-const struct jvm_roster *threads_begin(struct java_interface *jvmti, struct java_interface *jni);
+// Call it on the thread that started the VM, whose JNIEnv must lie in the record that was seen.
+// NULL if it does not.
+const struct jvm_roster *threads_confirm(const void *jni);
 
-void thread_started(struct java_interface *jvmti, struct java_interface *jni);
-void thread_ended(struct java_interface *jvmti, struct java_interface *jni);
-
-// The total stands still from here on: a dead VM frees its threads without a word.
-void threads_end(void);
-
-// All that they have allocated, or GCS_UNKNOWN.
+// All that they have allocated.
 int64_t threads_allocated(void);
 
 #endif

@@ -189,6 +189,8 @@ static void end_pause(struct jvm_tracker *tracker, const struct jvm_notice *noti
 static void start_pause(struct jvm_tracker *tracker, const struct jvm_notice *notice,
                         struct jvm_reading reading) {
     struct jvm_episode outer = tracker->pause;
+    if (outer.is_open && outer.id == notice->id && tracker->collector == JVM_ZGC)
+        return; // a step in one of ZGC's pauses
     if (outer.is_open && jvm_is_paused_collection(outer.kind)) {
         struct jvm_notice early_end = *notice;
         early_end.id = tracker->interrupted_id = outer.id;
