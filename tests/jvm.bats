@@ -17,11 +17,13 @@ teardown() {
 # The young generation is emptied just before the truth is printed, so nothing collects after it.
 check_pausing_collectors() {
     use_jdk "$1"
-    local collector live
+    local collector live logging=('-Xlog:gc*:own.log')
+    (($1 > 8)) || logging=(-Xloggc:own.log -XX:+PrintGCDetails)
     for collector in Serial Parallel G1; do
-        observe --csv rows.csv "${JAVA[@]}" "-XX:+Use${collector}GC" \
+        observe --csv rows.csv "${JAVA[@]}" "-XX:+Use${collector}GC" "${logging[@]}" \
             Churn churn threads age gc truth >truth.json
         check_against_jvm
+        check_agrees_with_log
         check "p.collector == \"$collector\" and p.complete"
         check 'p.version == (truth.version | rtrimstr("-internal"))'
         check_jvm 'near([p.collections.kinds[] | select(.count > 0).elapsed_ns] | add / 1e6;
@@ -52,6 +54,7 @@ check_cycles() {
     check 'p.complete and p.concurrent.elapsed_ns > 0 and p.time.gc.cpu_ns > 0'
     check 'p.bytes.collected > 100e6 and p.bytes.collected < p.bytes.allocated'
     check_consistent
+    check_agrees_with_log
 }
 
 @test "jvm: ZGC's cycles are collections, and its pauses are pauses" {

@@ -63,3 +63,10 @@ check_against_jvm() {
     check 'near(p.bytes.allocated; truth.allocated; 0.01)'
     check_consistent
 }
+
+# The same run, read from own.log, has the same collections.
+check_agrees_with_log() {
+    "$GCSTATS" read -q --json log.json own.log
+    local shape='.collections | {count, forced, causes}'
+    check "(p | $shape) == $(jq -c ".processes[0] | $shape" log.json)"
+}

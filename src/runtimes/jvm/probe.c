@@ -103,7 +103,8 @@ static int32_t create_vm(struct java_interface **vm, struct java_interface **jni
     exists = result == JNI_OK;
     if (!obstacle)
         obstacle = exists ? begin_observing(*vm, *jni, option != NULL) : "its VM did not start";
-    gcs_send_unobserved(probe_stream(), obstacle);
+    if (obstacle)
+        probe_give_up(&jvm_probe, obstacle);
     errno = error;
     return result;
 }
