@@ -1,0 +1,3 @@
+#include "support/fuzz_log.h"
+
+FUZZ_LOG(ocaml_events_log)
