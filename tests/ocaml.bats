@@ -140,6 +140,24 @@ teardown() {
     check_fork ./cases
 }
 
+@test "ocaml: the child of a fork in C stays out of its parent's rings" {
+    cp "$PROGRAMS/ocaml/fork_stub.c" .
+    build_ocaml c-fork ocamlopt c_fork "$PWD/fork_stub.c"
+    observe ./c-fork >truth.json
+    check 'p.complete and minors == truth.minors and p.bytes.promoted == truth.promoted'
+}
+
+@test "ocaml: threads of one domain share it" {
+    build_ocaml threaded ocamlopt threaded -I +threads threads.cmxa
+    observe_with_truth ./threaded
+    check_against_ocaml
+}
+
+@test "ocaml: a trace has the phases of each pause, the first one too" {
+    observe --trace trace.json ./cases churn
+    check "minors == $(grep -o '"minor_local_roots"' trace.json | wc -l)"
+}
+
 @test "ocaml: after exec, both programs are whole" {
     observe ./cases churn counts exec >truth.json
     check '(.processes | length) == 2 and all(.processes[]; .lost_events == 0)'
@@ -283,6 +301,13 @@ teardown() {
     [[ -z $(ls temporary) ]]
     (ulimit -f 1000 && observe ./static churn)
     grep -q 'ulimit -f' report.txt
+}
+
+@test "ocaml: a static command's own events file is read and left alone" {
+    build_ocaml static ocamlopt cases -ccopt -static 2>/dev/null
+    OCAML_RUNTIME_EVENTS_START=1 OCAML_RUNTIME_EVENTS_PRESERVE=1 observe_with_truth ./static churn
+    check_counts_against_ocaml
+    [[ -s $(jq '.processes[0].pid' report.json).events ]]
 }
 
 @test "ocaml: a static daemon keeps the folder that it needs" {

@@ -39,7 +39,7 @@ struct ring_observer {
     bool is_ready; // until then, a file may hold what an earlier process with this id left
 
     int64_t created_at, read_at;
-int64_t created_on; // by the clock that dates files
+    int64_t created_on; // by the clock that dates files
 };
 
 // The file is read and never mapped: its owner could truncate it, which would be a SIGBUS.
@@ -140,7 +140,7 @@ static struct ring_observer *observer_new(const struct target *target, int descr
         .is_ready = true,
 
         .created_at = gcs_now(),
-.created_on = gcs_clock(CLOCK_REALTIME_COARSE)};
+        .created_on = gcs_clock(CLOCK_REALTIME_COARSE)};
     self->read_at = self->created_at;
     gcs_send_unobserved(self->stream, "its event rings were never set up, or were damaged");
     return self;
@@ -174,11 +174,22 @@ static int find_by_mapping(const struct ring_observer *self) {
     return open_mapped_events(self->observer.pid);
 }
 
+static bool changed_since(int file, int64_t time) {
+    struct stat status;
+    return fstat(file, &status) == 0 &&
+           status.st_ctim.tv_sec * GCS_SECOND + status.st_ctim.tv_nsec >= time;
+}
+
 static int find_by_name(const struct ring_observer *self) {
     const char *folder =
         self->folder ? ocaml_folder_path(self->folder) : getenv(OCAML_FOLDER_VARIABLE);
-    return open_events(
+    int file = open_events(
         format_text("%s/%ld" OCAML_EVENTS_SUFFIX, folder ? folder : ".", (long)self->observer.pid));
+    // In a container, the last run probably had the same id, and may have left its file.
+    if (file < 0 || self->folder || changed_since(file, self->created_on))
+        return file;
+    close(file);
+    return -1;
 }
 
 static bool has_runtime_events(const struct target *target) {

@@ -82,8 +82,8 @@ static void label_times_as_partial(struct gcs_stream *stream) {
     labelled = getpid();
     for (size_t i = 0; i < GCS_COUNT_OF(fields); i++)
         gcs_send_accuracy(stream, fields[i], GCS_LOWER_BOUND);
-    gcs_send_note(stream, "OCaml 4 calls no hook in Gc.major, Gc.full_major or Gc.compact, so "
-                          "their time counts as MUT.");
+    gcs_send_note(stream, "Some collections ran no hook, so their time counts as MUT. In OCaml 4, "
+                          "those of Gc.major, Gc.full_major and Gc.compact never do.");
 }
 
 // Sends the collections that have ended since the last call, which no hook timed if `unseen`.
@@ -172,21 +172,27 @@ static void send_pause(bool is_minor) {
     send_collections(stream, false);
 }
 
+// Its time is part of the slice's.
+static void send_minor_in_slice(void) {
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_COLLECTION);
+    event.name = GCS_TEXT("minor");
+    gcs_event_set(&event, GCS_TIME, gcs_now());
+    gcs_send(probe_stream(), &event);
+    sent[MINORS]++;
+}
+
 static void end(enum hook hook) {
     if (earlier_hooks[hook])
         earlier_hooks[hook]();
+    // The program may have replaced the hook that begins it.
+    if (depth == 0 || !runtime.counts[MINORS])
+        return;
     int error = errno;
-    if (depth > 0 && --depth == 0 && has_counts()) {
+    if (--depth == 0)
         send_pause(hook == MINOR_END);
-    } else if (hook == MINOR_END && has_counts()) {
-        // Its time is part of the slice's.
-        struct gcs_event event;
-        gcs_event_init(&event, GCS_EVENT_COLLECTION);
-        event.name = GCS_TEXT("minor");
-        gcs_event_set(&event, GCS_TIME, gcs_now());
-        gcs_send(probe_stream(), &event);
-        sent[MINORS]++;
-    }
+    else if (hook == MINOR_END)
+        send_minor_in_slice();
     errno = error;
 }
 
