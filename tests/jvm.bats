@@ -2,6 +2,10 @@
 load support/common
 load support/jvm
 
+started=
+# shellcheck disable=SC2016 # the inner shell expands these
+LEAVING_PID=(sh -c 'echo $$ >pid; exec "$@"' sh)
+
 setup_file() {
     compile_churn
 }
@@ -113,9 +117,8 @@ check_cycles() {
 
 # signal_waiting_jvm SIGNAL OPTION: most of its bytes are allocated after the last collection.
 signal_waiting_jvm() {
-    # shellcheck disable=SC2016 # the inner shell expands these
     start_waiting "$GCSTATS" -o report.txt --json report.json --record live.record \
-        sh -c 'echo $$ >pid; exec "$@"' sh "${JAVA[@]}" -Xms512m -Xmx512m "$2" \
+        "${LEAVING_PID[@]}" "${JAVA[@]}" -Xms512m -Xmx512m "$2" \
         Churn gc tail tail truth wait
     # The recording grows with a heartbeat each second, and the threads are polled more often.
     local size
@@ -187,6 +190,14 @@ has_grown() {
     check 'p.accuracy["bytes.max_heap"] == "coarse"'
     _JAVA_OPTIONS=-Xlog:disable check_invisible "${JAVA[@]}" Churn gc
     check '(p.observed | not) and p.collections.count == null'
+}
+
+@test "jvm: when logging is turned off midway, what came before is kept as a lower bound" {
+    start_waiting observe "${LEAVING_PID[@]}" "${JAVA[@]}" Churn gc truth wait churn
+    jcmd -J-XX:TieredStopAtLevel=1 "$(<pid)" VM.log disable
+    stop_waiting
+    check 'p.collections.count == 1 and p.accuracy["collections.count"] == "lower-bound"'
+    check 'p.bytes.allocated > 100e6'
 }
 
 @test "jvm: another preloaded library's RTLD_NEXT is still right" {

@@ -6,6 +6,7 @@
 #include "runtimes/jvm/attach_heap.h"
 #include "runtimes/jvm/counter_source.h"
 #include "runtimes/jvm/counters.h"
+#include "runtimes/jvm/label.h"
 #include "system/memory.h"
 #include "system/proc.h"
 
@@ -72,9 +73,7 @@ static void send_unseen(struct attachment *jvm, enum jvm_kind kind, int64_t coun
     gcs_event_set(&event, GCS_AMOUNT, jvm_is_paused_collection(kind) ? count : 0);
     gcs_event_set(&event, GCS_ELAPSED, time);
     gcs_send(jvm->stream, &event);
-    static const enum gcs_field bounds[] = {GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_PAUSES_MAX};
-    for (size_t i = 0; i < GCS_COUNT_OF(bounds); i++)
-        gcs_send_accuracy(jvm->stream, bounds[i], GCS_LOWER_BOUND);
+    JVM_LABEL(jvm->stream, GCS_LOWER_BOUND, GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_PAUSES_MAX);
     gcs_send_accuracy(jvm->stream, GCS_PAUSES_MIN, GCS_UPPER_BOUND);
     for (enum gcs_field field = GCS_PAUSES_MEAN; field <= GCS_PAUSES_P999; field++)
         gcs_send_accuracy(jvm->stream, field, GCS_ESTIMATE);
@@ -151,12 +150,11 @@ static void detach(struct observer *observer, bool ended) {
     poll_counters(observer);
     jvm_polled_heap_finish(&jvm->heap, jvm->stream);
     // A file outlasts its process, but memory does not.
-    if (!ended || jvm_counter_source_refresh(&jvm->source)) {
+    if (!ended || jvm_counter_source_refresh(&jvm->source))
         gcs_send_mark(jvm->stream, GCS_EVENT_FINISHED);
-    } else {
-        gcs_send_accuracy(jvm->stream, GCS_COLLECTIONS_COUNT, GCS_LOWER_BOUND);
-        gcs_send_accuracy(jvm->stream, GCS_GC_ELAPSED, GCS_LOWER_BOUND);
-    }
+    else
+        JVM_LABEL(jvm->stream, GCS_LOWER_BOUND, GCS_COLLECTIONS_COUNT, GCS_PAUSES_COUNT,
+                  GCS_GC_ELAPSED);
     jvm_counter_source_close(&jvm->source);
     free(jvm);
 }
@@ -217,11 +215,8 @@ static void describe(const struct attachment *jvm, struct gcs_text counters) {
         return;
     if (jvm->collector == JVM_CMS)
         gcs_send_accuracy(stream, GCS_COLLECTIONS_COUNT, GCS_UPPER_BOUND);
-    if (jvm->collector == JVM_G1) { // Remark and Cleanup are not timed
-        gcs_send_accuracy(stream, GCS_PAUSES_COUNT, GCS_LOWER_BOUND);
-        gcs_send_accuracy(stream, GCS_PAUSES_TOTAL, GCS_LOWER_BOUND);
-        gcs_send_accuracy(stream, GCS_GC_ELAPSED, GCS_LOWER_BOUND);
-    }
+    if (jvm->collector == JVM_G1) // Remark and Cleanup are not timed
+        JVM_LABEL(stream, GCS_LOWER_BOUND, GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_GC_ELAPSED);
 }
 
 static bool start_polling(struct attachment *jvm, pid_t pid, struct problem *problem) {

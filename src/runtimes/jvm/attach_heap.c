@@ -1,6 +1,7 @@
 #include "runtimes/jvm/attach_heap.h"
 
 #include "runtimes/jvm/counters.h"
+#include "runtimes/jvm/label.h"
 
 static int64_t bytes_in(struct gcs_text place) { return gcs_max(jvm_counter_number(place), 0); }
 
@@ -36,11 +37,8 @@ void jvm_polled_heap_start(struct jvm_polled_heap *heap, struct gcs_stream *stre
     };
     remember(heap);
     heap->eden_at_start = heap->eden_used;
-    gcs_send_accuracy(stream, GCS_BYTES_ALLOCATED, GCS_ESTIMATE);
-    gcs_send_accuracy(stream, GCS_BYTES_PROMOTED, GCS_ESTIMATE);
-    gcs_send_accuracy(stream, GCS_BYTES_MAX_LIVE, GCS_ESTIMATE);
-    gcs_send_accuracy(stream, GCS_BYTES_MAX_HEAP, GCS_LOWER_BOUND);
-    gcs_send_accuracy(stream, GCS_BYTES_PEAK_MEMORY, GCS_LOWER_BOUND);
+    JVM_LABEL(stream, GCS_ESTIMATE, GCS_BYTES_ALLOCATED, GCS_BYTES_PROMOTED, GCS_BYTES_MAX_LIVE);
+    JVM_LABEL(stream, GCS_LOWER_BOUND, GCS_BYTES_MAX_HEAP, GCS_BYTES_PEAK_MEMORY);
 }
 
 // How full eden was at the latest collection. The threads' buffers leave out large objects, and

@@ -5,6 +5,7 @@
 
 #include "core/clock.h"
 #include "core/wire.h"
+#include "runtimes/jvm/label.h"
 #include "runtimes/jvm/raw.h"
 #include "runtimes/jvm/roster.h"
 #include "runtimes/jvm/tracker.h"
@@ -59,6 +60,19 @@ static void decode_pause(struct jvm_tracker *tracker, const struct gcs_event *ra
     jvm_track_notice(tracker, &notice, reading_of(raw));
 }
 
+static void own_up_to_silence(struct jvm_observer *jvm) {
+    struct gcs_stream *stream = jvm->tracker.stream;
+    if (!jvm->roster) {
+        gcs_send_unobserved(stream, "it turned off the VM's logging, which gcstats listens to");
+        return;
+    }
+    gcs_send_note(stream, "Collections after the VM's logging was turned off are missing.");
+    JVM_LABEL(stream, GCS_LOWER_BOUND, GCS_COLLECTIONS_COUNT, GCS_COLLECTIONS_FORCED,
+              GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_PAUSES_MAX, GCS_GC_ELAPSED, GCS_GC_CPU,
+              GCS_BYTES_COLLECTED, GCS_BYTES_PROMOTED, GCS_BYTES_MAX_HEAP, GCS_BYTES_MAX_LIVE,
+              GCS_BYTES_PEAK_MEMORY);
+}
+
 static void decode(struct observer *observer, const struct gcs_event *raw) {
     struct jvm_observer *jvm = (struct jvm_observer *)observer;
     int64_t amount = gcs_max(gcs_event_get(raw, GCS_AMOUNT), 0);
@@ -83,8 +97,7 @@ static void decode(struct observer *observer, const struct gcs_event *raw) {
         break;
     case JVM_RAW_SILENCED:
         if (!jvm->died)
-            gcs_send_unobserved(jvm->tracker.stream,
-                                "it turned off all of the VM's logging, which gcstats listens to");
+            own_up_to_silence(jvm);
         break;
     default:
         break;

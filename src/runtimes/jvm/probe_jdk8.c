@@ -2,6 +2,7 @@
 
 #include "preload/probe.h"
 #include "runtimes/jvm/counters.h"
+#include "runtimes/jvm/label.h"
 #include "runtimes/jvm/probe_reading.h"
 #include "runtimes/jvm/probe_structs.h"
 
@@ -39,17 +40,10 @@ static struct progress read_progress(void) {
     return progress;
 }
 
-static void label_lower_bounds(const enum gcs_field *fields, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        gcs_send_accuracy(probe_stream(), fields[i], GCS_LOWER_BOUND);
-}
-
 // G1's Cleanup and the two pauses of a CMS cycle pass without an event.
 static void own_up_to_unseen_pauses(void) {
-    static const enum gcs_field fields[] = {GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL,
-                                            GCS_PAUSES_MAX,   GCS_GC_ELAPSED,
-                                            GCS_GC_CPU,       GCS_BYTES_COLLECTED};
-    label_lower_bounds(fields, GCS_COUNT_OF(fields));
+    JVM_LABEL(probe_stream(), GCS_LOWER_BOUND, GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_PAUSES_MAX,
+              GCS_GC_ELAPSED, GCS_GC_CPU, GCS_BYTES_COLLECTED);
 }
 
 // A Java agent runs, and may fill the heap, before the VM is up.
@@ -64,9 +58,8 @@ static void tally_early_collections(void) {
         gcs_event_set(&event, GCS_AMOUNT, progress.count[kind]);
         gcs_event_set(&event, GCS_ELAPSED, has_counters() ? progress.time[kind] : GCS_UNKNOWN);
         gcs_send(probe_stream(), &event);
-        static const enum gcs_field fields[] = {GCS_BYTES_COLLECTED, GCS_BYTES_PROMOTED, GCS_GC_CPU,
-                                                GCS_COLLECTIONS_FORCED, GCS_PAUSES_MAX};
-        label_lower_bounds(fields, GCS_COUNT_OF(fields));
+        JVM_LABEL(probe_stream(), GCS_LOWER_BOUND, GCS_BYTES_COLLECTED, GCS_BYTES_PROMOTED,
+                  GCS_GC_CPU, GCS_COLLECTIONS_FORCED, GCS_PAUSES_MAX);
     }
 }
 

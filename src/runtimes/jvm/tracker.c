@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "runtimes/jvm/label.h"
 static int64_t growth(int64_t from, int64_t to) {
     return from < 0 || to < 0 ? GCS_UNKNOWN : gcs_excess(to, from);
 }
@@ -70,10 +71,9 @@ static void fall_back_on_line(struct jvm_tracker *tracker, const struct jvm_noti
     start->used = notice->before;
     end->used = notice->after;
     end->committed = notice->committed;
-    static const enum gcs_field fields[] = {GCS_BYTES_MAX_LIVE, GCS_BYTES_PEAK_MEMORY,
-                                            GCS_BYTES_COLLECTED, GCS_BYTES_MAX_HEAP};
-    for (size_t i = 0; i < (has_cycles(tracker) ? 2 : GCS_COUNT_OF(fields)); i++)
-        gcs_send_accuracy(tracker->stream, fields[i], GCS_COARSE);
+    JVM_LABEL(tracker->stream, GCS_COARSE, GCS_BYTES_MAX_LIVE, GCS_BYTES_PEAK_MEMORY);
+    if (!has_cycles(tracker))
+        JVM_LABEL(tracker->stream, GCS_COARSE, GCS_BYTES_COLLECTED, GCS_BYTES_MAX_HEAP);
 }
 
 static void end_cycle(struct jvm_tracker *tracker, struct jvm_episode *cycle) {
