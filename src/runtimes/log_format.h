@@ -29,6 +29,7 @@ struct log_input {
 struct log_format {
     const char *title; // "HotSpot unified log"
     bool binary;
+    bool stands_alone; // it writes to the sink's command, so nothing else can be read with it
     // Whether `sample`, some lines (or the start of a binary file), shows this format. Lines may
     // come one at a time, so one must be enough. Those just before it are fed too.
     bool (*recognise)(struct gcs_text sample);

@@ -127,6 +127,7 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
             return cursor;
         }
         ("[GC " | "[CMS-") "concurrent-" [a-z-]+ "]"? { return cursor; }
+        "[GC concurrent-string-deduplication, " [^[\]\n]* "%, " seconds { return cursor; }
 
         "[PSYoungGen" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_PARALLEL); return cursor; }
         "[ParOldGen" | "[PSOldGen" {
@@ -201,7 +202,7 @@ static void read_tokens(struct legacy_decoder *decoder, const char *cursor, cons
                 continue;
             }
             banner { legacy_banner(decoder, cursor, end); return; }
-            "GC log file " ("created" | "has reached") { decoder->rotating = true; return; }
+            "GC log file created" { legacy_enter(decoder); decoder->rotating = true; return; }
             "+UseSerialGC" { note_flag(decoder, JVM_SERIAL); continue; }
             "+UseParallelGC" { note_flag(decoder, JVM_PARALLEL); continue; }
             "+UseConcMarkSweepGC" { note_flag(decoder, JVM_CMS); continue; }
@@ -252,18 +253,16 @@ static bool recognise(struct gcs_text sample) {
     for (const char *at = sample.bytes; at < end; at++) {
         const char *marker, *cursor = at;
         /*!local:re2c
-            "[" "Full "? "GC" ((" (" phrase ")")+ | "--")? " "* (calendar | decimal ": "
-                | "#" digit | "[" [A-Z1] | bytes [-(] | "\n") {
+            record = "[" "Full "? "GC" "--"?;
+            record " "* (calendar | decimal ": " | "#" digit | "[" [A-Z1] | bytes [-(] | "{Heap") {
                 return true;
             }
-            "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") | "[CMS-concurrent-" {
-                return true;
-            }
-            "[Pause " ("Init" | "Final" | "Full" | "Degenerated") | "[Concurrent " [a-z ]+ "," {
-                return true;
-            }
+            record " (" phrase ")" | digit ": " record [ \n] { return true; }
+            "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") { return true; }
+            "[CMS-concurrent-" | "[Pause " ("Init" | "Final" | "Full" | "Degen") { return true; }
+            ": [" shenandoah_phase | "[" shenandoah_phase ", " { return true; }
             "CommandLine flags: -XX:" | banner ("1." | "Zulu 8") { return true; }
-            digit ": " stopped { return true; }
+            "GC log file created " | digit ": " stopped { return true; }
             * { continue; }
         */
     }

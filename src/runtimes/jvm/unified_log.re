@@ -75,10 +75,10 @@ static void read_generation(struct decoder *decoder, bool is_young, enum jvm_col
 }
 
 static void add_old_regions(struct decoder *decoder, int64_t before, int64_t after) {
+    struct log_process *process = writer(decoder, LOG_WORK);
     if (decoder->region_size > 0)
-        writer(decoder, LOG_WORK)->old =
-            (struct log_change){scan_multiply(before, decoder->region_size),
-                                scan_multiply(after, decoder->region_size)};
+        process->old = (struct log_change){scan_multiply(before, decoder->region_size),
+                                           scan_multiply(after, decoder->region_size)};
 }
 
 static void add_cpu(struct decoder *decoder, int64_t id, int64_t user, int64_t system) {
@@ -312,6 +312,7 @@ static bool recognise(struct gcs_text sample) {
                 | "User="
                                           | "Old regions: " | [A-Za-z]+ ": " bytes) { return true; }
             "][gc" ("," [a-z]+)* " "* "] " { return true; }
+            "] " (stopped | "Safepoint " [^,\n]* ", Time since last: ") { return true; }
             collector " "* "\n" {
                 if (may_begin_message(scan_line_start(sample.bytes, at), at))
                     return true;

@@ -96,6 +96,10 @@ void decoding_feed(struct decoding *decoding, struct gcs_text name, struct gcs_t
         feed_speaker(speaker, lines);
 }
 
+const struct log_format *decoding_format(const struct decoding *decoding) {
+    return decoding->speaker_count > 0 ? decoding->speakers[0].format : NULL;
+}
+
 void decoding_finish(struct decoding *decoding) {
     while (decoding->speaker_count > 0)
         finish_speaker(&decoding->speakers[--decoding->speaker_count]);

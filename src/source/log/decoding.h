@@ -24,6 +24,9 @@ const struct log_format *format_of(struct gcs_text sample, bool binary);
 // `name` is the speaker of the lines, or empty.
 void decoding_feed(struct decoding *decoding, struct gcs_text name, struct gcs_text lines);
 
+// That of the speaker heard last, or NULL if none has shown one.
+const struct log_format *decoding_format(const struct decoding *decoding);
+
 // Ends every run, and frees everything.
 void decoding_finish(struct decoding *decoding);
 

@@ -1,72 +1,104 @@
 #include "source/log/read.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
 
-#include "source/log/cleaner.h"
+#include "source/log/follow.h"
+#include "source/log/gather.h"
+#include "source/log/order.h"
 
-enum { BLOCK_SIZE = 128 << 10 };
-
-struct reader {
-    struct log_input input;
-    struct gcs_sink sink, *audience;
-    struct cleaner cleaner;
-    const char *path;
-    int64_t runs, lines;
-};
-
-static struct gcs_stream *open_run(struct gcs_sink *sink) {
-    struct reader *reader = (struct reader *)((char *)sink - offsetof(struct reader, sink));
-    struct gcs_stream *stream = reader->audience->open(reader->audience);
-    gcs_send_detail(stream, GCS_DETAIL_FILE, gcs_text_of(reader->path));
-    reader->runs++;
-    return stream;
+// Every file stays open, so that rotation cannot swap one between being placed and being read.
+static void allow_many_files(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-static void not_understood(struct log_input *input, const char *line) {
-    struct reader *reader = (struct reader *)input;
-    char note[80];
-    snprintf(note, sizeof note, "Line %lld was not understood.",
-             (long long)(reader->lines + cleaner_lines_before(&reader->cleaner, line) + 1));
-    gcs_send_note(reader->sink.command, note);
+// Where the two are neighbours in one file, the decoder is the better judge of a restart.
+static bool go_between(struct reader *reader, const struct piece *before,
+                       const struct piece *piece) {
+    if (before->file == piece->file && before->to == piece->from)
+        return true;
+    if (before->chain != piece->chain)
+        return reader_end_log(reader);
+    if (!piece->mid_line)
+        cleaner_end_line(&reader->cleaner);
+    return true;
 }
 
-static void decode(struct reader *reader, FILE *file) {
-    static char block[BLOCK_SIZE];
-    struct gcs_text text = {block, fread(block, 1, sizeof block, file)};
-    const struct log_format *binary = format_of(text, true);
-    void *decoder = binary ? binary->start(&reader->input) : NULL;
-    for (; text.length > 0 && !has_failed(reader->input.problem);
-         text.length = fread(block, 1, sizeof block, file)) {
-        if (binary)
-            binary->feed(decoder, block, block + text.length);
-        else
-            cleaner_add(&reader->cleaner, text);
-        reader->lines += count_lines(text);
+// The last log is left open, for whatever follows it.
+static bool read_in_order(struct reader *reader, const struct gathering *gathering,
+                          const struct log_file *left_out) {
+    struct pieces pieces = {0};
+    for (size_t i = 0; i < gathering->count; i++)
+        if (&gathering->files[i] != left_out && gathering->files[i].format)
+            pieces_add_file(&pieces, &gathering->files[i], i);
+    order_pieces(&pieces);
+    for (size_t i = 0; i < pieces.count; i++)
+        reader->total += pieces.list[i].to - pieces.list[i].from;
+    bool going = true;
+    for (size_t i = 0; going && i < pieces.count; i++) {
+        const struct piece *piece = &pieces.list[i];
+        going = (i == 0 || go_between(reader, piece - 1, piece)) &&
+                reader_take_range(reader, piece->file, piece->from, piece->to);
     }
-    if (binary)
-        binary->finish(decoder);
-    cleaner_finish(&reader->cleaner);
+    free(pieces.list);
+    return going;
+}
+
+// The file that was written last. The rest must be its rotated forerunners.
+static const struct log_file *file_to_follow(const struct gathering *gathering,
+                                             struct problem *problem) {
+    const struct log_file *newest = NULL;
+    int64_t latest = INT64_MIN;
+    for (const struct log_file *file = gathering->files; file < gathering->files + gathering->count;
+         file++) {
+        struct stat status;
+        if (is_spooled(gathering, file) || fstat(file->descriptor, &status) != 0)
+            continue;
+        if (newest && !same_rotation(newest->name, file->name))
+            cannot_read(problem, file->name,
+                        "--follow takes one log, with or without its rotated files");
+        // A name without a number is that of the current file.
+        if (!newest || modified_at(&status) > latest ||
+            rotation_stem(file->name) == strlen(file->name)) {
+            newest = file;
+            latest =
+                rotation_stem(file->name) == strlen(file->name) ? INT64_MAX : modified_at(&status);
+        }
+    }
+    return newest;
+}
+
+// A recording tells of a command, and a report has room for only one.
+static bool check_company(const struct gathering *gathering, struct problem *problem) {
+    for (size_t i = 0; gathering->count > 1 && i < gathering->count; i++)
+        if (gathering->files[i].format && gathering->files[i].format->stands_alone)
+            return cannot_read(
+                problem, gathering->files[i].name,
+                "a recording must be read by itself; to set two side by side, use compare");
+    return true;
 }
 
 bool read_logs(struct log_request *request, struct audience *audience, struct problem *problem) {
-    for (char *const *path = request->paths; *path; path++) {
-        struct problem cause = {""};
-        struct reader reader = {.input = {&reader.sink, not_understood, &cause},
-                                .sink = *audience->sink,
-                                .audience = audience->sink,
-                                .cleaner.decoding.input = &reader.input,
-                                .path = *path};
-        reader.sink.open = open_run;
-        FILE *file = strcmp(*path, "-") == 0 ? stdin : fopen(*path, "re");
-        if (!file)
-            return fail(problem, "cannot read %s: %s", *path, strerror(errno));
-        decode(&reader, file);
-        fclose(file);
-        if (reader.runs == 0)
-            fail(&cause, "it is not a GC log");
-        if (has_failed(&cause))
-            return fail(problem, "cannot read %s: %s", *path, cause.text);
+    struct reader reader;
+    struct waiting waiting = {.audience = audience};
+    struct gathering gathering = {.reader = &reader, .waiting = &waiting};
+    reader_open(&reader, request, audience, problem);
+    allow_many_files();
+    if (request->follow)
+        waiting_listen(&waiting);
+    for (char *const *path = request->paths; *path && gather(&gathering, *path);)
+        path++;
+    const struct log_file *growing =
+        request->follow && !has_failed(problem) ? file_to_follow(&gathering, problem) : NULL;
+    if (!has_failed(problem) && check_company(&gathering, problem) &&
+        read_in_order(&reader, &gathering, growing) && growing) {
+        cleaner_end_line(&reader.cleaner);
+        follow(growing, &reader, &waiting);
     }
-    return true;
+    reader_close(&reader);
+    gathering_close(&gathering);
+    waiting_close(&waiting);
+    return !has_failed(problem);
 }
