@@ -89,6 +89,20 @@ is_traced() {
     check 'p.collections.forced == 4'
 }
 
+@test "dotnet: a region without collections counts as one, as it does for the runtime" {
+    local diagnostics
+    for diagnostics in 1 0; do
+        DOTNET_EnableDiagnostics=$diagnostics observe dotnet Churn.dll region 3 >truth.json
+        check_counts
+        check 'p.complete and p.collections.causes["no-GC region"] == 1'
+    done
+}
+
+@test "dotnet: a runtime that fails to start is not observed" {
+    DOTNET_GCHeapHardLimit=1 check_invisible dotnet Churn.dll
+    check 'p.observed | not'
+}
+
 @test "dotnet: the report is whole after Environment.Exit and an unhandled exception" {
     local ending
     for ending in exit:3 throw:134; do

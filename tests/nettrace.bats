@@ -20,12 +20,12 @@ read_trace() {
     check 'p.collector == "server" and kind("background").count > 0'
 }
 
-@test "nettrace: a verbose trace with a rundown agrees with the live run" {
+@test "nettrace: a verbose trace, with stack samples and a rundown, agrees with the live run" {
     use_runtime dotnet-10
     set_up_dotnet "$RUNTIMES/dotnet-10"
     compile_csharp "$PROGRAMS/dotnet/Churn.cs" .
     DOTNET_GCgen0size=0x400000 DOTNET_EnableEventPipe=1 DOTNET_EventPipeOutputPath=gc.nettrace \
-        DOTNET_EventPipeConfig=Microsoft-Windows-DotNETRuntime:1:5 \
+        DOTNET_EventPipeConfig=Microsoft-Windows-DotNETRuntime:1:5,Microsoft-DotNETCore-SampleProfiler:0:5 \
         observe dotnet Churn.dll return 40 >/dev/null
     jq '.processes[0]' report.json >truth.json
     read_trace gc.nettrace

@@ -114,6 +114,7 @@ workers() {
     check_against_trace
     check 'p.complete and (p.threads | map(.id) | sort) == [0, 1, 2, 3]'
     check '(p.threads | map(.collections.count) | sort) == truth.by_isolate'
+    # shellcheck disable=SC2016 # jq's variable
     check 'p.threads[0] as $main | all(p.threads[1:][];
         near(.bytes.allocated; $main.bytes.allocated; 0.05)
         and .time.total.elapsed_ns < $main.time.total.elapsed_ns)'
@@ -122,6 +123,13 @@ workers() {
 
 @test "node: each worker is a thread, however it ends and whatever its environment" {
     each_node workers
+}
+
+@test "node: a worker that is stopped before it runs anything has ended" {
+    need node
+    observe node -e 'new worker_threads.Worker("", { eval: true }).terminate().then(() => {
+        for (let i = 0; i < 300; i++) globalThis.kept = new Array(100000).fill(i); })'
+    check 'p.complete and p.threads[1].time.total.elapsed_ns < p.time.total.elapsed_ns - p.time.gc.elapsed_ns'
 }
 
 @test "node: minor mark-sweep is a kind of its own" {
@@ -150,6 +158,7 @@ out_of_memory() {
 }
 
 child_processes() {
+    # shellcheck disable=SC2016 # for the inner shell
     observe sh -c 'node -e "$0"; true' '
         const { execSync, fork } = require("child_process");
         execSync("ls");

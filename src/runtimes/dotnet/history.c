@@ -32,10 +32,11 @@ void history_begin(struct history *history, struct gcs_stream *stream) {
     gcs_send_accuracy(stream, GCS_BYTES_COLLECTED, GCS_ESTIMATE);
 }
 
-static void open_pause(struct history *history, int64_t time) {
+static void open_pause(struct history *history, struct stop_request *request, int64_t now) {
     history->in_pause = true;
     history->in_blocking = history->blocking_ended_last = false;
-    history->pause.start = time;
+    history->pause.start = gcs_max(request->pending ? request->time : now, history->last_pause_end);
+    request->pending = false;
     history->pause.cpu = GCS_UNKNOWN;
     history->pause.has_blocking = history->pause.begins_background = false;
 }
@@ -118,6 +119,7 @@ static void close_pause(struct history *history, int64_t time) {
     struct dotnet_pause *pause = &history->pause;
     history->in_pause = history->in_blocking = history->blocking_ended_last = false;
     pause->elapsed = gcs_excess(time, pause->start);
+    history->last_pause_end = time;
     if (pause->has_blocking)
         set_blocking_sizes(history, &pause->blocking);
     if (pause->has_blocking && pause->begins_background) {
@@ -137,7 +139,7 @@ static void start_collection(struct history *history, const struct record *recor
     if (history->in_pause && history->pause.has_blocking && !record->collection.in_background)
         close_pause(history, record->time);
     if (!history->in_pause)
-        open_pause(history, record->time);
+        open_pause(history, &history->to_collect, record->time);
     send_sizes_after_background(history);
     count_serial(history, record->collection.serial);
     struct traced_collection fresh = {.serial = record->collection.serial};
@@ -150,6 +152,25 @@ static void start_collection(struct history *history, const struct record *recor
         history->blocking = fresh;
         describe_start(&history->pause.blocking, record);
     }
+}
+
+static bool is_ended_by(const struct stop_request *request, const struct record *restart) {
+    return request->pending && request->thread == restart->suspension.thread;
+}
+
+// The program is also stopped and restarted for other reasons, by a sampling profiler very often.
+static void restart(struct history *history, const struct record *record) {
+    if (!history->in_pause && is_ended_by(&history->to_collect, record)) {
+        open_pause(history, &history->to_collect, record->time);
+        dotnet_add_empty_collection(&history->pause);
+        history->blocking = (struct traced_collection){0};
+        if (history->serials_seen > 0)
+            count_serial(history, history->last_serial + 1);
+    } else if (!history->in_pause && is_ended_by(&history->to_prepare, record)) {
+        open_pause(history, &history->to_prepare, record->time);
+    }
+    if (history->in_pause)
+        close_pause(history, record->time);
 }
 
 static void add_occupancy(struct occupancy *sum, struct occupancy part) {
@@ -204,13 +225,11 @@ static void add_global_history(struct history *history, const struct record *rec
 void history_add(struct history *history, const struct record *record) {
     switch (record->type) {
     case RECORD_SUSPEND:
-        // Threads announce this before they take turns, so the first one begins the pause.
-        if (!history->in_pause)
-            open_pause(history, record->time);
+        *(record->suspension.to_collect ? &history->to_collect : &history->to_prepare) =
+            (struct stop_request){true, record->suspension.thread, record->time};
         break;
     case RECORD_RESTART:
-        if (history->in_pause)
-            close_pause(history, record->time);
+        restart(history, record);
         break;
     case RECORD_START:
         start_collection(history, record);

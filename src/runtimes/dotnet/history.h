@@ -12,9 +12,18 @@ struct traced_collection {
     struct occupancy before, after;
 };
 
+// A thread announces that it will stop the program before it waits for its turn to do so.
+struct stop_request {
+    bool pending;
+    uint64_t thread;
+    int64_t time;
+};
+
 struct history {
     struct gcs_stream *stream;
+    struct stop_request to_collect, to_prepare;
     struct dotnet_pause pause;
+    int64_t last_pause_end;
     struct traced_collection blocking, background;
     bool in_pause, in_blocking, in_background;
     bool blocking_ended_last; // so the next heap statistics are its own

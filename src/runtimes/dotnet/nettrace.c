@@ -25,8 +25,10 @@ enum {
     HAS_PAYLOAD_SIZE = 1 << 7,
 };
 
+enum { WRITER_FIELD_COUNT = 3 }; // a sequence number, a thread and a processor
+
 struct event_header {
-    uint64_t flags, type, ticks, payload_size;
+    uint64_t flags, type, thread, ticks, payload_size;
 };
 
 struct event_type {
@@ -109,9 +111,11 @@ static void read_event_header(struct cursor *in, struct event_header *header) {
     uint64_t flags = header->flags = cursor_integer(in, 1);
     if (flags & HAS_TYPE)
         header->type = cursor_varint(in);
-    unsigned unused =
-        (flags & HAS_WRITER ? 3U : 0U) + !!(flags & HAS_THREAD) + !!(flags & HAS_STACK);
-    while (unused-- > 0)
+    for (int i = 0; (flags & HAS_WRITER) && i < WRITER_FIELD_COUNT; i++)
+        cursor_varint(in);
+    if (flags & HAS_THREAD)
+        header->thread = cursor_varint(in);
+    if (flags & HAS_STACK)
         cursor_varint(in);
     header->ticks += cursor_varint(in);
     cursor_take(in, (flags & HAS_ACTIVITY ? 16U : 0U) + (flags & HAS_RELATED_ACTIVITY ? 16U : 0U));
@@ -141,8 +145,8 @@ static bool pass_on_event(struct nettrace *trace, const struct event_header *hea
     if (header->type >= EVENT_TYPES_MAX)
         return damaged(trace);
     struct event_type type = trace->types[header->type];
-    struct nettrace_event event = {time_of(trace, header->ticks), type.id, type.has_gc_keyword,
-                                   payload};
+    struct nettrace_event event = {time_of(trace, header->ticks), header->thread, type.id,
+                                   type.has_gc_keyword, payload};
     if (type.id != 0)
         trace->listener->event(trace->listener, &event);
     if (header->flags & IS_SORTED)

@@ -19,6 +19,7 @@ struct nettrace_header {
 // Times are in nanoseconds.
 struct nettrace_event {
     int64_t time;
+    uint64_t thread;
     unsigned id;
     bool has_gc_keyword;
     struct cursor payload;

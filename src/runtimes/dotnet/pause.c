@@ -22,6 +22,12 @@ void dotnet_collection_init(struct gcs_event *event, enum dotnet_kind kind) {
     init_of_kind(event, GCS_EVENT_COLLECTION, kind);
 }
 
+void dotnet_add_empty_collection(struct dotnet_pause *pause) {
+    pause->has_blocking = true;
+    dotnet_collection_init(&pause->blocking, DOTNET_GEN_2);
+    pause->blocking.cause = GCS_TEXT("no-GC region");
+}
+
 static void send_as_pause(struct gcs_stream *stream, struct gcs_event *event,
                           const struct dotnet_pause *pause) {
     event->flags |= GCS_PAUSED;

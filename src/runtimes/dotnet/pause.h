@@ -25,6 +25,10 @@ struct dotnet_pause {
 // Starts an event for a collection. The caller adds its sizes and cause.
 void dotnet_collection_init(struct gcs_event *event, enum dotnet_kind kind);
 
+// A request for a region without collections may stop the program and find that there is room.
+// The runtime counts that as a full collection.
+void dotnet_add_empty_collection(struct dotnet_pause *pause);
+
 // A background collection is sent as it begins, because the runtime counts it from then on.
 // `in_background` says that one was already running.
 void dotnet_send_pause(struct gcs_stream *stream, struct dotnet_pause *pause, bool in_background);

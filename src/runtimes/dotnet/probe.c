@@ -101,7 +101,10 @@ static int initialize_runtime(const char *host, const char *domain, int property
     unset_variables(has_heap ? setter : NULL);
     if (trace_pipe >= 0)
         close(trace_pipe);
-    probe_enter(GCS_PHASE_MUT);
+    if (has_heap)
+        probe_enter(GCS_PHASE_MUT);
+    else
+        gcs_send_unobserved(probe_stream(), "the runtime failed to start");
     return result;
 }
 

@@ -10,9 +10,10 @@
 static bool begun;
 
 static struct {
-    bool open, started, finished;
+    bool open, to_collect, started, finished;
     bool is_full, induced;
     int64_t start, start_cpu, start_thread_cpu;
+    int64_t end, end_cpu, allocated_at_end;
 } suspension;
 
 static struct {
@@ -122,7 +123,8 @@ void collections_begin(void) {
     gcs_send_unobserved(stream, "");
 }
 
-void collections_suspended(void) {
+void collections_suspended(bool to_collect) {
+    suspension.to_collect = to_collect;
     suspension.open = true;
     suspension.started = suspension.finished = false;
     suspension.start = gcs_now();
@@ -148,9 +150,17 @@ static int64_t take_background_cpu(void) {
     return fresh;
 }
 
+// On a busy machine, reading a CPU clock is apt to end the thread's turn. So that comes second.
+static void end_pause(int64_t now) {
+    suspension.end = now;
+    suspension.end_cpu = gcs_process_cpu();
+}
+
 void collections_finished(void) {
     if (suspension.open && suspension.started) {
         suspension.finished = true;
+        suspension.allocated_at_end = natives.allocated_bytes(false);
+        end_pause(gcs_now());
     } else if (background.running) {
         background.running = false;
         background.end = gcs_now();
@@ -183,7 +193,7 @@ static void describe_blocking(struct gcs_event *event) {
     gcs_event_set(event, GCS_SERIAL, info.serial);
     gcs_event_set(event, GCS_HEAP_BEFORE, used_before(&info));
     gcs_event_set(event, GCS_PROMOTED, survivors_of_gen_0(&info));
-    set_sizes_after(event, &info, natives.allocated_bytes(false));
+    set_sizes_after(event, &info, suspension.allocated_at_end);
 }
 
 static void describe_collections(struct dotnet_pause *pause) {
@@ -207,12 +217,18 @@ void collections_resumed(void) {
         return;
     suspension.open = false;
     struct dotnet_pause pause = {.start = suspension.start};
-    pause.cpu = gcs_process_cpu() - suspension.start_cpu;
-    pause.elapsed = gcs_now() - suspension.start;
+    int64_t now = gcs_now();
     if (suspension.started)
         describe_collections(&pause);
+    else if (suspension.to_collect)
+        dotnet_add_empty_collection(&pause);
     else if (background.running)
         note_pause_of_background_thread();
+    // The program's threads are running again by now, so a collection's own end is the better one.
+    if (!suspension.finished || pause.begins_background)
+        end_pause(now);
+    pause.elapsed = suspension.end - suspension.start;
+    pause.cpu = suspension.end_cpu - suspension.start_cpu;
     send_collector_once();
     dotnet_send_pause(probe_stream(), &pause, background.running);
     if (pause.begins_background) {

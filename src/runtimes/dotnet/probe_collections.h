@@ -7,7 +7,9 @@
 // The profiler is in place. The heap does not exist yet.
 void collections_begin(void);
 
-void collections_suspended(void);
+// The other reasons are a background collection's second pause, and a change in the number of
+// heaps.
+void collections_suspended(bool to_collect);
 void collections_started(bool is_full, bool induced);
 void collections_finished(void);
 // This also follows suspensions that were not for the collector.

@@ -29,7 +29,7 @@ static void search_tables(const void *inside_runtime, enum row_layout layout,
             continue;
         void *function = words[layout == NAME_FUNCTION ? i + 1 : i - 1];
         const ElfW(Phdr) *code = function ? object_contains(&runtime, function) : NULL;
-        const ElfW(Phdr) *text = code ? object_contains(&runtime, words[i]) : NULL;
+        const ElfW(Phdr) *text = code && words[i] ? object_contains(&runtime, words[i]) : NULL;
         // Where code has a segment to itself no name is in it, and looking would page it all in.
         if (text && (code->p_flags & PF_X) && (text != code || code->p_offset == 0))
             take_if_wanted(wanted, count, words[i], function);

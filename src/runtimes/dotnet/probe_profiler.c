@@ -107,7 +107,7 @@ static int32_t shut_down(void) {
 static int32_t suspend_started(void *self, int32_t reason) {
     (void)self;
     if (reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREPARATION)
-        collections_suspended();
+        collections_suspended(reason == SUSPEND_FOR_GC);
     return SUCCESS;
 }
 

@@ -65,9 +65,12 @@ bool record_read(struct record *record, const struct nettrace_event *event, size
     switch (event->id) {
     case RECORD_SUSPEND: {
         uint64_t reason = cursor_integer(&in, 4);
+        record->suspension.thread = event->thread;
+        record->suspension.to_collect = reason == SUSPEND_FOR_GC;
         return reason == SUSPEND_FOR_GC || reason == SUSPEND_FOR_GC_PREPARATION;
     }
     case RECORD_RESTART:
+        record->suspension.thread = event->thread;
         break;
     case RECORD_START:
         read_start(record, &in);

@@ -28,6 +28,10 @@ struct record {
     enum record_type type;
     union {
         struct {
+            uint64_t thread;
+            bool to_collect;
+        } suspension; // SUSPEND; RESTART has only the thread
+        struct {
             uint32_t serial, generation, reason;
             bool in_background;
         } collection; // START; END has only the serial

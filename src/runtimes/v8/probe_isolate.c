@@ -1,5 +1,6 @@
 #include "runtimes/v8/probe_isolate.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "preload/probe.h"
@@ -77,8 +78,9 @@ static void before_collection(struct v8_isolate *isolate, int type, int flags, v
     self.before = measure_heap(isolate);
     // The process's clock takes in the collector's helper threads, but any other isolate too.
     self.cpu_clock = threads_running > 1 ? CLOCK_THREAD_CPUTIME_ID : CLOCK_PROCESS_CPUTIME_ID;
-    self.start = gcs_now();
+    // On a busy machine, reading a CPU clock is apt to end the thread's turn. So that goes outside.
     self.start_cpu = gcs_clock(self.cpu_clock);
+    self.start = gcs_now();
 }
 
 static struct gcs_text name_kind(int type) {
@@ -89,8 +91,8 @@ static struct gcs_text name_kind(int type) {
 
 static void after_collection(struct v8_isolate *isolate, int type, int flags, void *data) {
     (void)data;
-    int64_t end_cpu = gcs_clock(self.cpu_clock);
     int64_t end = gcs_now();
+    int64_t end_cpu = gcs_clock(self.cpu_clock);
     struct heap after = measure_heap(isolate);
     bool major = type == V8_TYPE_MARK_COMPACT;
     struct gcs_event event;
@@ -153,12 +155,31 @@ static void before_call_into_javascript(struct v8_isolate *isolate) {
         probe_enter(GCS_PHASE_MUT);
 }
 
+// A worker may be stopped before it runs anything. By now its heap is gone, unmeasured.
+static void at_end_of_thread(void *unused) {
+    (void)unused;
+    if (self.state != STARTING)
+        return;
+    send_thread_phase(GCS_PHASE_END);
+    gcs_send_accuracy(probe_stream(), GCS_BYTES_ALLOCATED, GCS_LOWER_BOUND);
+}
+
+static void await_end_of_thread(void) {
+    static pthread_key_t key;
+    static bool has_key;
+    if (self.thread == MAIN_THREAD)
+        has_key = pthread_key_create(&key, at_end_of_thread) == 0;
+    else if (has_key)
+        pthread_setspecific(key, &self);
+}
+
 void follow_isolate(struct v8_isolate *isolate) {
     self.thread = threads_started++;
     int types = V8_TYPE_SCAVENGE | V8_TYPE_MINOR_MARK_SWEEP | V8_TYPE_MARK_COMPACT;
     v8.add_gc_prologue(isolate, before_collection, NULL, types);
     v8.add_gc_epilogue(isolate, after_collection, NULL, types);
     v8.add_call_callback(isolate, before_call_into_javascript);
+    await_end_of_thread();
     send_thread_phase(GCS_PHASE_MUT);
 }
 

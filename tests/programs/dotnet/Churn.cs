@@ -96,6 +96,11 @@ internal static class Churn
             Allocate(rounds);
             CollectEachWay();
         }
+        if (ending == "region" && GC.TryStartNoGCRegion(1000000))
+        {
+            GC.EndNoGCRegion();
+            GC.Collect();
+        }
         // This comes after the last collection, and is too small to start another.
         Kept[0] = new byte[1000000];
         Console.WriteLine(Figures());
