@@ -12,6 +12,7 @@
 
 #define SHORTEST_INTERVAL (400 * GCS_MICROSECOND)
 #define QUIET_INTERVAL (20 * GCS_MILLISECOND)
+#define SETTLED_INTERVAL (100 * GCS_MILLISECOND)
 // An early look is earned in this time, or in the shorter one once looking has paid off.
 #define EARLY_LOOK_PRICE (40 * GCS_MILLISECOND)
 #define FRUITFUL_LOOK_PRICE (10 * GCS_MILLISECOND)
@@ -195,7 +196,10 @@ static void check_descendants(struct tree *tree, struct watch *watch, size_t new
 
 // A process that starts or ends is often followed at once by another, so looks come quickly after a
 // change and then thin out. They are rationed, so that a tree that is always changing stays cheap.
-static int64_t choose_next_scan(struct tree *tree, int64_t now) {
+static int64_t choose_next_scan(struct tree *tree, const struct watch *watch, int64_t now) {
+    // With no shell or build tool left in the tree, the wake-ups for reading rings are enough.
+    if (!tree->is_fruitful && tree->count <= watch->count)
+        return next_tick(now, SETTLED_INTERVAL);
     int64_t interval = gcs_max(gcs_excess(now, tree->last_change) / 2, SHORTEST_INTERVAL);
     int64_t price = tree->is_fruitful ? FRUITFUL_LOOK_PRICE : EARLY_LOOK_PRICE;
     int64_t paid_until = gcs_max(tree->paid_until, now - EARLY_LOOKS_SAVED * price) + price;
@@ -221,6 +225,6 @@ int64_t tree_scan(struct tree *tree, struct watch *watch) {
     find_new_descendants(tree);
     check_descendants(tree, watch, tree->count - count_before, now);
     tree->scanned_at = now;
-    tree->next_scan = choose_next_scan(tree, now);
+    tree->next_scan = choose_next_scan(tree, watch, now);
     return tree->next_scan;
 }
