@@ -314,6 +314,13 @@ void ocaml_decode_message(struct ocaml_decoder *decoder, const struct gcs_event 
     }
 }
 
+size_t ocaml_running_domains(const struct ocaml_decoder *decoder) {
+    size_t running = 0;
+    for (size_t i = 0; i < decoder->domain_count; i++)
+        running += decoder->domains[i] && decoder->domains[i]->is_running;
+    return running;
+}
+
 void ocaml_decoder_flush(struct ocaml_decoder *decoder) {
     for (unsigned i = 0; i < decoder->domain_count; i++) {
         struct ocaml_ledger *ledger = decoder->domains[i] ? &decoder->domains[i]->ledger : NULL;

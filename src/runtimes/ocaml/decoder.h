@@ -21,6 +21,8 @@ void ocaml_decode_loss(struct ocaml_decoder *decoder, unsigned domain, int64_t i
 // Takes one of message.h, which must come before the items that it speaks of.
 void ocaml_decode_message(struct ocaml_decoder *decoder, const struct gcs_event *message);
 
+size_t ocaml_running_domains(const struct ocaml_decoder *decoder);
+
 // Sends the totals that have grown since it last did.
 void ocaml_decoder_flush(struct ocaml_decoder *decoder);
 

@@ -76,8 +76,8 @@ static int64_t poll_rings(struct observer *observer) {
         return shared_wait(fmax((double)(now - self->created_at), SHORTEST_QUIET_WAIT));
     double capacity = (double)ocaml_rings_capacity(self->rings);
     double fresh = (double)ocaml_rings_read(self->rings);
-    double flood = ocaml_rings_are_parallel(self->rings) ? SPINNING_NANOSECONDS_PER_BYTE
-                                                         : LONE_NANOSECONDS_PER_BYTE;
+    double flood = ocaml_running_domains(self->decoder) > 1 ? SPINNING_NANOSECONDS_PER_BYTE
+                                                            : LONE_NANOSECONDS_PER_BYTE;
     double wait = fmax(capacity * flood, SHORTEST_QUIET_WAIT);
     // At the present rate, come back before a quarter of the ring is full.
     if (fresh > 0)
@@ -231,10 +231,10 @@ struct observer *ocaml_attach(const struct target *target, struct problem *probl
     if (descriptor < 0) {
         if (errno != ENOENT)
             fail(problem, "cannot open its events file: %s", strerror(errno));
+        else if (has_runtime_events(target))
+            fail(problem, "its runtime events are off; " EVENTS_ON ", or with `gcstats COMMAND`");
         else
-            fail(problem, "%s, or with `gcstats COMMAND`",
-                 has_runtime_events(target) ? "its runtime events are off; " EVENTS_ON
-                                            : OLD_RUNTIME "; start it with OCaml 5");
+            fail(problem, OLD_RUNTIME "; start it with `gcstats COMMAND` instead");
         return NULL;
     }
     struct ring_observer *self = observer_new(target, descriptor);

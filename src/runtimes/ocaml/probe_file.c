@@ -116,9 +116,10 @@ static int open_file(const char *path, int flags, ...) {
         // This is the runtime's own copy of the name, by which it removes the file and by which a
         // cursor opens it.
         ((char *)path)[strlen(plan->stem)] = '-';
-    } else if ((file = real.open(path, flags, mode)) < 0) {
-        return -1;
     } else {
+        file = real.open(path, flags, mode);
+        if (file < 0)
+            return -1;
         probe_connect(&probe, file);
     }
     if (is_forked && probe_is_connected())

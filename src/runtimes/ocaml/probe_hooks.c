@@ -144,8 +144,9 @@ static void begin(enum hook hook) {
     int error = errno;
     if (depth++ == 0 && has_counts()) {
         send_collections(probe_stream(), true);
-        pause_start = gcs_now();
+        // Reading the CPU clock often ends a time slice, so it stays outside the pause.
         pause_start_cpu = gcs_thread_cpu();
+        pause_start = gcs_now();
     }
     errno = error;
     if (earlier_hooks[hook])
@@ -153,14 +154,15 @@ static void begin(enum hook hook) {
 }
 
 static void send_pause(bool is_minor) {
-    int64_t cpu = gcs_thread_cpu() - pause_start_cpu;
+    int64_t elapsed = gcs_now() - pause_start;
+    int64_t cpu = gcs_min(gcs_thread_cpu() - pause_start_cpu, elapsed);
     struct gcs_stream *stream = probe_stream();
     struct gcs_event event;
     gcs_event_init(&event, is_minor ? GCS_EVENT_COLLECTION : GCS_EVENT_PAUSE);
     event.name = is_minor ? GCS_TEXT("minor") : GCS_TEXT("major");
     event.flags = is_minor ? GCS_PAUSED : GCS_MAJOR;
     gcs_event_set(&event, GCS_TIME, pause_start);
-    gcs_event_set(&event, GCS_ELAPSED, gcs_now() - pause_start);
+    gcs_event_set(&event, GCS_ELAPSED, elapsed);
     gcs_event_set(&event, GCS_CPU, cpu);
     if (is_minor) {
         sent[MINORS]++;

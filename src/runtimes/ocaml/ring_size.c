@@ -24,12 +24,10 @@ static uint64_t file_bytes(uint64_t domains, unsigned ring) {
            domains * (sizeof(struct ocaml_ring_bounds) + ((uint64_t)OCAML_WORD << ring));
 }
 
-static uint64_t limit_on(int resource) {
+uint64_t ocaml_file_size_limit(void) {
     struct rlimit limit;
-    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : 0;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : 0;
 }
-
-uint64_t ocaml_file_size_limit(void) { return limit_on(RLIMIT_FSIZE); }
 
 uint64_t ocaml_room_in(const char *folder) {
     struct statvfs system;
@@ -63,7 +61,8 @@ static uint64_t domains_in(const char *parameters) {
 static const char *why_too_large(uint64_t bytes, uint64_t room) {
     if (bytes > ocaml_file_size_limit())
         return "its limit on file size (ulimit -f) leaves no room for OCaml's event rings";
-    if (bytes > limit_on(RLIMIT_AS) / ADDRESS_SPACE_SHARE)
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0 || bytes > space.rlim_cur / ADDRESS_SPACE_SHARE)
         return "its limit on address space (ulimit -v) leaves no room for OCaml's event rings";
     // The runtime keeps the size in an int.
     return bytes > room || bytes > INT32_MAX ? "there is no room for OCaml's event rings" : NULL;

@@ -72,10 +72,6 @@ void ocaml_rings_close(struct ocaml_rings *rings) {
 
 uint64_t ocaml_rings_capacity(const struct ocaml_rings *rings) { return rings->header.ring_bytes; }
 
-bool ocaml_rings_are_parallel(const struct ocaml_rings *rings) {
-    return rings->header.domains > 1 && rings->cursors[1].limit > 0;
-}
-
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 // The order of the reads matters: the tail, then the items, then the head.

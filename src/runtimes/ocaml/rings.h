@@ -29,9 +29,6 @@ uint64_t ocaml_rings_read(struct ocaml_rings *rings);
 // The bytes in one ring.
 uint64_t ocaml_rings_capacity(const struct ocaml_rings *rings);
 
-// Whether more than one domain has written.
-bool ocaml_rings_are_parallel(const struct ocaml_rings *rings);
-
 // Takes NULL too.
 void ocaml_rings_close(struct ocaml_rings *rings);
 
