@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         raw.subject = at[0] & 7;
         raw.name = raw.cause = gcs_text_between(at + 2, newline ? newline : end);
         for (enum gcs_value which = 0; which < GCS_VALUE_COUNT; which++)
-            gcs_event_set(&raw, which, at[1] == '!' ? INT64_MAX : (signed char)at[1]);
+            gcs_event_set(&raw, which, at[1] == '!' ? INT64_MAX : at[1] - '0');
         observer->decode(observer, &raw);
         at = newline ? newline + 1 : end;
     }
