@@ -45,6 +45,11 @@ setup() {
     check_static
 }
 
+@test "mlton: a static program that is killed gives lower bounds" {
+    build static -link-opt -static
+    check_static_killed
+}
+
 @test "mlton: a program built with stop runs untouched, and the report says why" {
     build stopped -runtime stop
     build static-stopped -runtime stop -link-opt -static

@@ -112,9 +112,19 @@ check_static() {
     [[ ! -s stderr.txt ]]
     truth_from_summary own.txt
     check_counts_against_summary
+}
 
-    run -137 observe ./static kill
-    check 'p.observed == false and p.collections.count == null'
+check_static_killed() {
+    "$GCSTATS" -o report.txt --json report.json ./static wait 3>&- &
+    local launcher=$!
+    wait_until test -s truth.json
+    # The report so far shows that a sample has been taken since.
+    kill -USR1 "$launcher"
+    wait_until test -s report.txt
+    kill -KILL "$(pgrep -x -P "$launcher" static)"
+    wait "$launcher" || [[ $? == 137 ]]
+    check 'p.collections.count == truth.collections and p.bytes.allocated == truth.allocated'
+    check '(p.complete | not) and p.accuracy["collections.count"] == "lower-bound"'
 }
 
 # check_stopped PROGRAM

@@ -16,13 +16,13 @@ static struct observer *leave_alone(const struct target *target, struct launch_p
     return NULL;
 }
 
-#define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 // Only a program linked with -rtsopts accepts these.
 static const struct setting settings[] = {
-    {"allocation area", "GHCRTS", " ", VALUES("-A4m", "-A16m", "-A64m", "-A256m")},
-    {"old generation's growth", "GHCRTS", " ", VALUES("-F1.5", "-F3", "-F4")},
-    {"old generation's least size", "GHCRTS", " ", VALUES("-O16m", "-O64m", "-O256m")},
+    {"allocation area", "GHCRTS", " ",
+     (const char *const[]){"-A4m", "-A16m", "-A64m", "-A256m", NULL}},
+    {"old generation's growth", "GHCRTS", " ", (const char *const[]){"-F1.5", "-F3", "-F4", NULL}},
+    {"old generation's least size", "GHCRTS", " ",
+     (const char *const[]){"-O16m", "-O64m", "-O256m", NULL}},
     {0},
 };
 

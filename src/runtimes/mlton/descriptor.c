@@ -9,15 +9,14 @@ static bool is_mlton(const struct target *target) {
            mlton_read_built_in_options(&options, target->executable);
 }
 
-#define VALUES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const struct setting settings[] = {
     {.name = "heap over live data",
-     .values = VALUES("live-ratio 4", "live-ratio 16", "live-ratio 64")},
-    {.name = "fixed heap", .values = VALUES("fixed-heap 8m", "fixed-heap 64m", "fixed-heap 512m")},
+     .values = (const char *const[]){"live-ratio 4", "live-ratio 16", "live-ratio 64", NULL}},
+    {.name = "fixed heap",
+     .values = (const char *const[]){"fixed-heap 8m", "fixed-heap 64m", "fixed-heap 512m", NULL}},
     {.name = "minor collections up to a ratio",
-     .values = VALUES("copy-generational-ratio 10", "copy-generational-ratio 20",
-                      "copy-generational-ratio 100")},
+     .values = (const char *const[]){"copy-generational-ratio 10", "copy-generational-ratio 20",
+                                     "copy-generational-ratio 100", NULL}},
     {0},
 };
 

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "preload/image.h"
 #include "preload/probe.h"
@@ -30,18 +29,6 @@ static struct {
     struct moment start, end;
 } pause_now;
 
-static int64_t count_of(const struct mlton_statistics *statistics, enum mlton_kind kind) {
-    return kind == MLTON_COPYING ? statistics->copying_count
-           : kind == MLTON_MINOR ? statistics->minor_count
-                                 : statistics->mark_compact_count;
-}
-
-static int64_t survivors_of(const struct mlton_statistics *statistics, enum mlton_kind kind) {
-    return kind == MLTON_COPYING ? statistics->copied
-           : kind == MLTON_MINOR ? statistics->copied_by_minors
-                                 : statistics->compacted;
-}
-
 static int64_t collections_in(const struct mlton_statistics *statistics) {
     return statistics->copying_count + statistics->mark_compact_count + statistics->minor_count;
 }
@@ -53,12 +40,13 @@ static int64_t nursery_in_use(void) {
 // False if there was no collection of that kind between `reported` and `now`.
 static bool make_collection(struct gcs_event *event, enum mlton_kind kind,
                             const struct mlton_statistics *now) {
-    int64_t count = count_of(now, kind) - count_of(&reported, kind);
+    int64_t count = mlton_count_of(now, kind) - mlton_count_of(&reported, kind);
     if (count == 0)
         return false;
     mlton_init_event(event, count == 1 ? GCS_EVENT_COLLECTION : GCS_EVENT_TALLY, kind);
     gcs_event_set(event, GCS_AMOUNT, count == 1 ? GCS_UNKNOWN : count);
-    mlton_set_survivors(event, kind, survivors_of(now, kind) - survivors_of(&reported, kind));
+    mlton_set_survivors(event, kind,
+                        mlton_survivors_of(now, kind) - mlton_survivors_of(&reported, kind));
     return true;
 }
 
@@ -138,8 +126,7 @@ static void report_pause(void) {
 
 static void note_moment(struct moment *moment, const struct rusage *usage) {
     moment->time = gcs_now();
-    moment->cpu = (usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) * GCS_SECOND +
-                  (usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) * GCS_MICROSECOND;
+    moment->cpu = mlton_cpu_in(usage);
     moment->old_bytes = (int64_t)state.heap->old_size;
     moment->nursery_bytes = nursery_in_use();
     moment->statistics = state.controls->statistics;

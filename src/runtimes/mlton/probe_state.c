@@ -3,13 +3,14 @@
 #include "preload/image.h"
 
 // How far apart the parts may be, in words: about twice what they are.
-enum { HEAD_REACH = 32, HEAP_REACH = 192 };
+enum { HEAD_REACH = 32, HEAP_REACH = 64 };
 
 static bool holds_default_controls(const void *place) {
     static const float default_ratios[MLTON_RATIO_COUNT] = {4,    4, 8,  0, 8,    1.04F, 8,   10,
                                                             0.5F, 2, 32, 4, 0.5F, 8,     0.5F};
     const struct mlton_controls *controls = place;
-    if (controls->large_sequence_size != 1 << 20 || controls->summary_file != stderr)
+    if (controls->large_sequence_size != MLTON_LARGE_SEQUENCE_SIZE ||
+        controls->summary_file != stderr)
         return false;
     for (size_t i = 0; i < MLTON_RATIO_COUNT; i++)
         if (controls->ratios[i] != default_ratios[i])

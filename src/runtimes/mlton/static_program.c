@@ -5,8 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "runtimes/mlton/options.h"
-#include "runtimes/mlton/summary.h"
+#include "runtimes/mlton/sampler.h"
 #include "system/memory.h"
 
 struct summary_reader {
@@ -16,6 +17,7 @@ struct summary_reader {
     int own_file; // -1 if the file is the user's
     bool echoes;  // the user asked for the summary on stderr
     char **argv;
+    struct mlton_sampler sampler;
 };
 
 // A forked child writes a summary too. The parent's is the last, if it waited for its children.
@@ -39,6 +41,28 @@ static FILE *open_regular_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
 }
 
+static int64_t take_sample(struct observer *observer) {
+    mlton_sample(&((struct summary_reader *)observer)->sampler, observer->pid);
+    return 20 * GCS_MILLISECOND;
+}
+
+// A summary that the last sample has overtaken is that of a forked child.
+static void send_figures(const struct summary_reader *reader, struct mlton_summary *summary) {
+    const struct mlton_summary *sample = &reader->sampler.latest;
+    if (summary->is_whole &&
+        summary->amounts[MLTON_ALLOCATED] >= sample->amounts[MLTON_ALLOCATED]) {
+        summary->amounts[MLTON_TOTAL_TIME] = GCS_UNKNOWN; // the launcher has a finer clock
+        mlton_summary_send(summary, NULL, reader->stream);
+    } else if (sample->next_entry > 0) {
+        mlton_sampler_send(&reader->sampler, reader->stream);
+    } else {
+        return;
+    }
+    gcs_send_unobserved(reader->stream, "");
+    mlton_withdraw_pauses(reader->stream);
+    gcs_send_note(reader->stream, "It is statically linked, so single pauses were not seen.");
+}
+
 static void finish(struct observer *observer, bool ended) {
     struct summary_reader *reader = (struct summary_reader *)observer;
     struct mlton_summary summary;
@@ -48,15 +72,7 @@ static void finish(struct observer *observer, bool ended) {
         read_last_summary(file, reader->echoes, &summary);
         fclose(file);
     }
-    if (summary.next_entry > 0) {
-        summary.amounts[MLTON_TOTAL_TIME] = GCS_UNKNOWN; // the launcher has a finer clock
-        mlton_summary_send(&summary, NULL, reader->stream);
-        mlton_withdraw_pauses(reader->stream);
-        gcs_send_note(reader->stream, "It is statically linked, so single pauses were not seen.");
-    } else {
-        gcs_send_unobserved(reader->stream, "it is statically linked, so only its summary can be "
-                                            "read, and it left none");
-    }
+    send_figures(reader, &summary);
     if (reader->own_file >= 0)
         close(reader->own_file);
     free(reader->path);
@@ -100,7 +116,9 @@ struct observer *mlton_prepare(const struct target *target, struct launch_plan *
         return NULL;
     }
     struct summary_reader *reader = allocate(1, sizeof *reader);
+    reader->observer.poll = take_sample;
     reader->observer.finish = finish;
+    mlton_sampler_start(&reader->sampler, target->executable);
     reader->stream = target->stream;
     reader->own_file = own_file;
     if (options.summary_file) {
@@ -110,5 +128,6 @@ struct observer *mlton_prepare(const struct target *target, struct launch_plan *
         reader->echoes = options.summary;
         plan->argv = reader->argv = insert_summary_option(plan->argv, reader->path);
     }
+    gcs_send_unobserved(target->stream, "it is statically linked, and has written no summary");
     return &reader->observer;
 }

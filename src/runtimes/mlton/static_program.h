@@ -1,4 +1,5 @@
 // A statically linked program, which no probe can enter, is asked to write its summary to a file.
+// Its counters are sampled too, in case it never does.
 #ifndef RUNTIMES_MLTON_STATIC_PROGRAM_H
 #define RUNTIMES_MLTON_STATIC_PROGRAM_H
 

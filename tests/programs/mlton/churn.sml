@@ -38,6 +38,7 @@ fun finish "exit" = OS.Process.exit OS.Process.failure
   | finish "posix-exit" = (saveTruth (); Posix.Process.exit 0w3)
   | finish "term" = (saveTruth (); die Posix.Signal.term)
   | finish "kill" = (saveTruth (); die Posix.Signal.kill)
+  | finish "wait" = (saveTruth (); Posix.Process.pause ())
   | finish "exec" = (saveTruth (); Posix.Process.execp ("true", ["true"]))
   | finish "descriptor" = showNextDescriptor ()
   | finish "messages" = (MLton.GC.setMessages true; MLton.GC.collect (); MLton.GC.setMessages false)

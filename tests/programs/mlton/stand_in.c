@@ -185,6 +185,10 @@ static void finish(const char *ending) {
         save_truth();
         raise(ending[0] == 't' ? SIGTERM : SIGKILL);
     }
+    if (strcmp(ending, "wait") == 0) {
+        save_truth();
+        pause();
+    }
     if (strcmp(ending, "exec") == 0) {
         save_truth();
         execlp("true", "true", NULL);
