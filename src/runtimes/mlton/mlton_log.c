@@ -9,10 +9,12 @@
 
 #define MPL_JSON_START GCS_TEXT("{ \"perThread\" : [{ \"gcStats\"")
 
+enum form { SUMMARY_ALONE, WITH_MESSAGES, MPL };
+
 struct decoder {
     struct log_input *input;
     struct gcs_stream *stream; // NULL between runs
-    enum { SUMMARY_ALONE, WITH_MESSAGES, MPL } form;
+    enum form form;
     struct mlton_messages messages;
     struct mlton_summary summary;
     int64_t thread; // of the section of MPL's summary that is being read
@@ -38,7 +40,7 @@ static void close_run(struct decoder *decoder) {
     mlton_summary_clear(&decoder->summary);
 }
 
-static void open_run(struct decoder *decoder, int form) {
+static void open_run(struct decoder *decoder, enum form form) {
     close_run(decoder);
     struct gcs_stream *stream = decoder->stream = decoder->input->sink->open(decoder->input->sink);
     decoder->form = form;
@@ -55,8 +57,8 @@ static void open_run(struct decoder *decoder, int form) {
     }
 }
 
-static bool is_reading(const struct decoder *decoder, int form) {
-    return decoder->stream && (int)decoder->form == form;
+static bool is_reading(const struct decoder *decoder, enum form form) {
+    return decoder->stream && decoder->form == form;
 }
 
 static void take_message(struct decoder *decoder, const char *line, const char *text) {
