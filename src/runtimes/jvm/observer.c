@@ -11,15 +11,14 @@
 #include "runtimes/jvm/tracker.h"
 #include "system/memory.h"
 
-#define POLL_INTERVAL (25 * GCS_MILLISECOND)
+#define SHORTEST_INTERVAL (25 * GCS_MILLISECOND)
+#define SETTLED_INTERVAL (100 * GCS_MILLISECOND)
 #define LONGEST_GAP_IN_CYCLE GCS_SECOND
-
-// With many threads, polling slows down so as to take no more than this part of a core.
-enum { POLL_SHARE_INVERSE = 500 };
 
 struct jvm_observer {
     struct observer observer;
     struct jvm_tracker tracker;
+    int64_t started;
     uintptr_t roster;
     struct jvm_reading last; // polled, or from the VM's death
     bool died;
@@ -113,13 +112,25 @@ static void read_roster(struct jvm_observer *jvm) {
     }
 }
 
+// A kill loses what was allocated since the last poll, so the interval may grow with the run's
+// age. It also grows with the threads, to keep polling to a small part of a core.
+static int64_t poll_interval(int64_t age, int64_t cost) {
+    enum { AGE_IN_INTERVALS = 400, INTERVAL_IN_COSTS = 500 };
+    int64_t least =
+        gcs_max(gcs_min(age / AGE_IN_INTERVALS, SETTLED_INTERVAL), cost * INTERVAL_IN_COSTS);
+    int64_t interval = SHORTEST_INTERVAL;
+    while (interval < least)
+        interval *= 2;
+    return interval;
+}
+
 static int64_t poll_jvm(struct observer *observer) {
     struct jvm_observer *jvm = (struct jvm_observer *)observer;
     int64_t start = gcs_thread_cpu();
     read_roster(jvm);
     int64_t cost = gcs_thread_cpu() - start;
     jvm_track_silence(&jvm->tracker, gcs_now() - LONGEST_GAP_IN_CYCLE);
-    return gcs_max(POLL_INTERVAL, cost * POLL_SHARE_INVERSE);
+    return poll_interval(gcs_now() - jvm->started, cost);
 }
 
 static void finish(struct observer *observer, bool ended) {
@@ -137,6 +148,7 @@ struct observer *jvm_accompany(const struct target *target) {
         close(target->attachment);
     struct jvm_observer *jvm = allocate(1, sizeof *jvm);
     jvm->observer = (struct observer){.poll = poll_jvm, .decode = decode, .finish = finish};
+    jvm->started = gcs_now();
     jvm->last = JVM_NO_READING;
     jvm_track_start(&jvm->tracker, target->stream);
     return &jvm->observer;
