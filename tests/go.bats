@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # the helpers run in the shell of the test that calls them
 load support/common
 load support/go
 
@@ -90,6 +91,11 @@ await_hold() {
     program=$(wait_until descendant "$job" "${1:-churn}")
     started+=" $program"
     wait_until traced_threads "$program" 1
+}
+
+# is_not_traced_by PID TRACER
+is_not_traced_by() {
+    ! grep -qx "TracerPid:.$2" "/proc/$1"/task/*/status
 }
 
 has_no_early_thread() {
@@ -276,6 +282,21 @@ all_threads_stopped() {
     end_steps
     check 'p.collections.count == truth.collections and (p.complete | not)'
     check 'p.accuracy["collections.count"] == "lower-bound" and any(p.notes[]; test("not be traced"))'
+}
+
+@test "go: a tracer that comes later is given the thread, which is taken back afterwards" {
+    need strace
+    start_observed ./churn -steps
+    await_hold
+    strace -e none -o /dev/null -p "$program" 3>&- 4>&- &
+    local tracer=$!
+    started+=" $tracer"
+    wait_until is_not_traced_by "$program" "$job"
+    kill "$tracer"
+    wait "$tracer" || true
+    wait_until traced_threads "$program" 1
+    end_steps
+    check_against_go
 }
 
 @test "go: 1.19 has all but the concurrent CPU time" {

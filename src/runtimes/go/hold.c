@@ -41,11 +41,20 @@ void go_hold_take(struct go_hold *hold, pid_t pid) {
     if (!thread)
         return;
     if (has_other_tracer(pid))
-        hold->was_refused = true;
+        hold->was_refused = hold->gave_way = true;
     else if (trace_seize(thread, PTRACE_O_TRACEEXIT))
         hold->thread = thread;
     else
         hold->was_refused = errno != ESRCH;
+}
+
+void go_hold_review(struct go_hold *hold, pid_t pid) {
+    if (has_other_tracer(pid)) {
+        go_hold_release(hold);
+        hold->was_refused = hold->gave_way = true;
+    } else if (hold->gave_way) {
+        hold->was_refused = hold->gave_way = false;
+    }
 }
 
 bool go_hold_tend(struct go_hold *hold) {

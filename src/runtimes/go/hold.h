@@ -12,11 +12,15 @@
 
 struct go_hold {
     pid_t thread; // or 0
-    bool was_refused;
+    bool was_refused, gave_way;
 };
 
 // Does nothing if the process has no second thread yet.
 void go_hold_take(struct go_hold *hold, pid_t pid);
+
+// Gives way to a debugger that has attached, which would wait for the thread. A refusal is
+// forgotten once there is no other tracer, so that the thread may be taken again.
+void go_hold_review(struct go_hold *hold, pid_t pid);
 
 // Passes on the thread's signals and stops. True if it is now waiting, on its way out, for release.
 bool go_hold_tend(struct go_hold *hold);

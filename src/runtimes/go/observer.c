@@ -121,6 +121,7 @@ static void read_running(struct go_observer *go, int64_t now) {
         take_reading(go, &reading);
         if (now >= go->next_sample) {
             go_cycles_sample(&go->cycles, 0);
+            go_hold_review(&go->hold, go->base.pid);
             go->next_sample = now + SAMPLE_INTERVAL;
         }
     }
