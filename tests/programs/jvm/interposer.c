@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-FILE *fopen64(const char *restrict path, const char *restrict mode) {
+FILE *fopen64(const char *restrict filename, const char *restrict modes) {
     FILE *(*next)(const char *, const char *) = dlsym(RTLD_NEXT, "fopen64");
-    if (strcmp(path, "own.log") == 0)
+    if (strcmp(filename, "own.log") == 0)
         puts(next != fopen64 && dlsym(RTLD_DEFAULT, "fopen64") == fopen64 ? "right" : "wrong");
-    return next(path, mode);
+    return next(filename, modes);
 }
