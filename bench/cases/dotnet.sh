@@ -7,8 +7,8 @@ source "$ROOT/tests/support/dotnet.bash"
 beside_trace() {
     local what=$1
     shift
-    overhead "dotnet: $what" 15 "$@"
-    measure 15 env "$@" ::: env DOTNET_EnableEventPipe=1 DOTNET_EventPipeOutputPath=gc.nettrace \
+    overhead "dotnet: $what" 11 "$@"
+    measure 11 env "$@" ::: env DOTNET_EnableEventPipe=1 DOTNET_EventPipeOutputPath=gc.nettrace \
         DOTNET_EventPipeConfig=Microsoft-Windows-DotNETRuntime:1:4 "$@"
     ratio_row "  the same with EventPipe instead" alone ""
 }
