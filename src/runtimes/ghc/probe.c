@@ -3,6 +3,7 @@
 // so it does not matter which ones the program accepts, or which statistics the user asks for.
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 
 #include "preload/image.h"
 #include "preload/probe.h"
@@ -15,6 +16,7 @@ static struct dl_phdr_info runtime_image;
 static int (*real_madvise)(void *address, size_t length, int advice);
 static struct ghc_configuration program_own;
 static enum { UNCHECKED, WATCHING, GIVEN_UP } stage;
+static const struct ghc_totals *totals; // both from the first collection on
 static const struct ghc_collection_times *times;
 static bool is_forked;
 
@@ -29,13 +31,9 @@ static struct {
     bool reported;
 } shutdown_phase;
 
-static const struct ghc_totals *totals_around(const struct ghc_collection *collection) {
-    return (const void *)((const char *)collection - offsetof(struct ghc_totals, last));
-}
-
 // After the first collection its figures are also the totals, which proves the layout of both.
 static bool check_layout(const struct ghc_collection *collection) {
-    const struct ghc_totals *totals = totals_around(collection);
+    totals = (const void *)((const char *)collection - offsetof(struct ghc_totals, last));
     if (totals->collections != 1 || totals->allocated != collection->allocated ||
         totals->copied != collection->copied)
         return false;
@@ -48,7 +46,7 @@ static bool check_layout(const struct ghc_collection *collection) {
 }
 
 // The runtime's clocks start in its own initialisation, and were read a moment ago.
-static void report_end_of_init(const struct ghc_totals *totals, int64_t now) {
+static void report_end_of_init(int64_t now) {
     gcs_send_phase(probe_stream(), GCS_PHASE_MUT, now - totals->elapsed + totals->init_elapsed,
                    gcs_process_cpu() - totals->cpu + totals->init_cpu);
 }
@@ -81,7 +79,6 @@ static void report_non_moving_work(struct gcs_stream *stream) {
 }
 
 static void report_collection(const struct ghc_collection *collection, int64_t now) {
-    const struct ghc_totals *totals = totals_around(collection);
     struct gcs_stream *stream = probe_stream();
     // In a forked child all but the total of allocation starts again.
     if (totals->collections == 1)
@@ -108,7 +105,7 @@ static void report_collection(const struct ghc_collection *collection, int64_t n
     gcs_send(stream, &event);
     if (totals->max_memory != last.max_memory)
         gcs_send_figure(stream, GCS_BYTES_PEAK_MEMORY, totals->max_memory, 0);
-    // The shutdown ends with a major collection, after which no Haskell code runs.
+    // The shutdown ends with a major collection.
     if (major && shutdown_phase.reported)
         gcs_send_mark(stream, GCS_EVENT_FINISHED);
     last.allocated = totals->allocated;
@@ -124,7 +121,7 @@ static void on_collection(const struct ghc_collection *collection) {
         if (stage == GIVEN_UP)
             gcs_send_unobserved(probe_stream(), WHY_UNKNOWN);
         else if (!is_forked)
-            report_end_of_init(totals_around(collection), now);
+            report_end_of_init(now);
     }
     if (stage == WATCHING)
         report_collection(collection, now);
@@ -139,6 +136,13 @@ static void on_exit_of_runtime(void) {
     shutdown_phase.cpu = gcs_process_cpu();
     shutdown_phase.begun = true;
     program_own.on_exit();
+}
+
+// The threaded runtime allocates a kilobyte or two after its last collection, and counts that only
+// if it keeps statistics for the user.
+static void report_last_allocation(void) {
+    if (stage == WATCHING && probe_is_connected())
+        gcs_send_figure(probe_stream(), GCS_BYTES_ALLOCATED, totals->allocated - last.allocated, 0);
 }
 
 // The shared library's name ends in the version, as in libHSrts-ghc9.0.2.so.
@@ -193,6 +197,7 @@ static void start_watching(void) {
         program_own = *configuration;
         configuration->on_collection = on_collection;
         configuration->on_exit = on_exit_of_runtime;
+        atexit(report_last_allocation);
     }
 }
 
