@@ -63,6 +63,8 @@ check_sudden_endings() {
         check 'p.accuracy["bytes.allocated"] == "lower-bound"'
         check_consistent
     done
+    run -137 observe ./churn @MLton gc-summary -- kill
+    check 'p.collections.count == truth.collections'
 }
 
 check_fork() {

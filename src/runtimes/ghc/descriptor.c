@@ -29,7 +29,7 @@ static const struct setting settings[] = {
 const struct runtime ghc_runtime = {
     .name = "ghc",
     .title = "GHC",
-    .tested = "8.10.7, 9.0.2",
+    .tested = "8.10.7, 9.0.2, 9.10.3",
     .support =
         {
             [GCS_BYTES_ALLOCATED] = GCS_EXACT,

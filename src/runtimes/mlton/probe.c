@@ -12,6 +12,7 @@
 #include "runtimes/mlton/probe_state.h"
 
 struct moment {
+    const void *caller;
     int64_t time, cpu;
     int64_t old_bytes, nursery_bytes;
     struct mlton_statistics statistics;
@@ -28,6 +29,8 @@ static struct {
     enum { OVER, RUNNING, PERHAPS_OVER } stage;
     struct moment start, end;
 } pause_now;
+
+static const void *caller_at_ends; // known once a pause is over
 
 static int64_t collections_in(const struct mlton_statistics *statistics) {
     return statistics->copying_count + statistics->mark_compact_count + statistics->minor_count;
@@ -122,9 +125,12 @@ static void report_pause(void) {
     gcs_send(stream, &event);
     report_totals(&end->statistics);
     pause_now.stage = OVER;
+    if (end->caller != start->caller)
+        caller_at_ends = end->caller;
 }
 
-static void note_moment(struct moment *moment, const struct rusage *usage) {
+static void note_moment(struct moment *moment, const struct rusage *usage, const void *caller) {
+    moment->caller = caller;
     moment->time = gcs_now();
     moment->cpu = mlton_cpu_in(usage);
     moment->old_bytes = (int64_t)state.heap->old_size;
@@ -132,7 +138,8 @@ static void note_moment(struct moment *moment, const struct rusage *usage) {
     moment->statistics = state.controls->statistics;
 }
 
-static void begin_pause(const struct mlton_statistics *now, const struct rusage *usage) {
+static void begin_pause(const struct mlton_statistics *now, const struct rusage *usage,
+                        const void *caller) {
     if (!mlton_find_heap(&state)) {
         watching = false;
         gcs_send_unobserved(probe_stream(), MLTON_WHY_UNKNOWN);
@@ -141,12 +148,12 @@ static void begin_pause(const struct mlton_statistics *now, const struct rusage 
     int64_t pauses_missed = now->pauses - reported.pauses - 1;
     if (pauses_missed > 0 || collections_in(now) != collections_in(&reported))
         report_untimed_work(now, pauses_missed);
-    note_moment(&pause_now.start, usage);
+    note_moment(&pause_now.start, usage, caller);
     pause_now.stage = RUNNING;
 }
 
-// For its summary the runtime also times each collection within a pause. A call that starts one
-// looks like the end of the pause, until the next call finds that a collection has been counted.
+// For its summary the runtime also times each collection within a pause. In the first pause a call
+// that starts one looks like the end, until the next call finds that a collection has been counted.
 static void settle_pause(const struct mlton_statistics *now) {
     const struct mlton_statistics *then = &pause_now.end.statistics;
     if (now->pauses == then->pauses && collections_in(now) > collections_in(then))
@@ -155,26 +162,26 @@ static void settle_pause(const struct mlton_statistics *now) {
         report_pause();
 }
 
-static void follow_pause(const struct rusage *usage) {
+static void follow_pause(const struct rusage *usage, const void *caller) {
     const struct mlton_statistics *now = &state.controls->statistics;
     if (pause_now.stage == RUNNING) {
-        note_moment(&pause_now.end, usage);
+        note_moment(&pause_now.end, usage, caller);
         pause_now.stage = PERHAPS_OVER;
-        if (!state.controls->prints_summary)
+        if (!state.controls->prints_summary || caller == caller_at_ends)
             report_pause();
         return;
     }
     if (pause_now.stage == PERHAPS_OVER)
         settle_pause(now);
     if (pause_now.stage == OVER && now->pauses != reported.pauses && state.head->in_collector)
-        begin_pause(now, usage);
+        begin_pause(now, usage, caller);
 }
 
 static int getrusage_and_follow(int who, struct rusage *usage) {
     int result = real_getrusage(who, usage);
     if (watching && result == 0 && who == RUSAGE_SELF) {
         int error = errno;
-        follow_pause(usage);
+        follow_pause(usage, __builtin_return_address(0));
         errno = error;
     }
     return result;

@@ -52,7 +52,8 @@ static volatile struct {
 static bool takes_options = true, prints_messages;
 static long gc_microseconds;
 
-static long read_clock(void) {
+// The real runtime starts and stops its timers from different places.
+__attribute__((always_inline)) static inline long read_clock(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 + usage.ru_utime.tv_usec +
