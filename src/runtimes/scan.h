@@ -60,7 +60,8 @@ static inline int64_t scan_take_whole(const char **cursor) {
 
 // Reads "12", "12.5" or "12,5" as that many of `unit` (at most SCAN_GIB), to nine decimal places,
 // and moves `*cursor` past it.
-static inline int64_t scan_take_scaled(const char **cursor, int64_t unit) {
+__attribute__((always_inline)) static inline int64_t scan_take_scaled(const char **cursor,
+                                                                      int64_t unit) {
     int64_t whole = scan_multiply(scan_take_whole(cursor), unit);
     const char *at = *cursor;
     if ((*at != '.' && *at != ',') || !scan_is_digit(at[1]))
@@ -97,7 +98,11 @@ static inline const char *scan_unit_of(const char *at) {
 static inline int64_t scan_size(const char *at) {
     if (!at)
         return GCS_UNKNOWN;
-    switch (*scan_unit_of(at)) {
+    const char *unit = at;
+    int64_t whole = scan_take_whole(&unit);
+    if (*unit == 'K' || *unit == 'M')
+        return scan_multiply(whole, *unit == 'K' ? SCAN_KIB : SCAN_MIB);
+    switch (*scan_unit_of(unit)) {
     case 'K':
     case 'k':
         return scan_scaled(at, SCAN_KIB);

@@ -79,6 +79,7 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
     const char *marker, *first, *second, *start = cursor;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
+        "[GCAdaptive" { legacy_open_record(decoder, JVM_YOUNG); return cursor; }
         "[GC" / ([^A-Za-z\n] | "\n") {
             legacy_open_record(decoder, JVM_YOUNG);
             return read_cause(decoder, cursor);
@@ -179,14 +180,13 @@ static void read_tokens(struct legacy_decoder *decoder, const char *cursor, cons
             ", start]" { decoder->depth = 0; decoder->steps_announced = true; continue; }
             "(" ("mixed" | "partial") ")" { legacy_set_kind(decoder, JVM_MIXED, JVM_G1); continue; }
             bytes "->" @first bytes "(" @second bytes ")" {
-                legacy_add_sizes(decoder, (struct log_change){scan_size(start), scan_size(first)},
-                    scan_size(second));
+                legacy_add_sizes(decoder, start, first, second);
                 continue;
             }
 
-            calendar ": " { decoder->now.calendar = scan_calendar(start); continue; }
+            calendar ": " { decoder->calendar = start; continue; }
             whole [.,] digit{3} ": " {
-                decoder->now.uptime = scan_scaled(start, GCS_SECOND);
+                decoder->uptime = start;
                 continue;
             }
             "#" whole ": " { decoder->id = scan_whole(start + 1); continue; }
@@ -235,7 +235,7 @@ static void read_line(struct legacy_decoder *decoder, const char *line, const ch
         log_run_exit_line(run, line, end);
     }
     decoder->line = line;
-    decoder->now = NO_MOMENT;
+    decoder->calendar = decoder->uptime = NULL;
     decoder->id = GCS_UNKNOWN;
     read_tokens(decoder, line, end);
 }
@@ -257,7 +257,7 @@ static bool recognise(struct gcs_text sample) {
             record " "* (calendar | decimal ": " | "#" digit | "[" [A-Z1] | bytes [-(] | "{Heap") {
                 return true;
             }
-            record " (" phrase ")" | digit ": " record [ \n] { return true; }
+            record " (" phrase ")" | digit ": " record [ A\n] { return true; }
             "[GC " ("pause (" | "remark" | "cleanup " | "concurrent-") { return true; }
             "[CMS-concurrent-" | "[Pause " ("Init" | "Final" | "Full" | "Degen") { return true; }
             ": [" shenandoah_phase | "[" shenandoah_phase ", " { return true; }

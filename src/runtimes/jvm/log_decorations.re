@@ -44,10 +44,14 @@ struct decorations read_decorations(const char *line, const char *message) {
                 found.owner = found.owner_is_pid ? found.owner : scan_whole(value);
                 continue;
             }
+            // Only the tags come after the level.
+            "[info]" / "[" { goto done; }
             "[" [^[\]\n]* "]" { continue; }
             * { found = none; nanoseconds = GCS_UNKNOWN; continue; }
         */
     }
+
+done:
     add_nanoseconds(&found.moment, nanoseconds);
     return found;
 }

@@ -3,9 +3,16 @@
 #include "runtimes/jvm/log_cycles.h"
 #include "runtimes/scan.h"
 
+// If the first record comes later than this, logging was probably not on from the start.
+static const int64_t FIRST_RECORD_MAX = 600 * GCS_SECOND;
+
 struct log_run *legacy_enter(struct legacy_decoder *decoder) {
+    decoder->now = (struct log_moment){scan_scaled(decoder->uptime, GCS_SECOND),
+                                       scan_calendar(decoder->calendar)};
     log_run_enter(&decoder->run, decoder->now);
-    if (decoder->at_start && decoder->now.uptime >= 0) {
+    if (decoder->at_start && decoder->now.uptime > FIRST_RECORD_MAX) {
+        decoder->run.last_heap = GCS_UNKNOWN;
+    } else if (decoder->at_start && decoder->now.uptime >= 0) {
         int64_t origin = log_moment_before(decoder->now, decoder->now.uptime).calendar;
         log_run_set_origin(&decoder->run, (struct log_moment){0, origin});
     }
@@ -69,13 +76,15 @@ void legacy_open_bracket(struct legacy_decoder *decoder, enum area area,
     }
 }
 
-void legacy_add_sizes(struct legacy_decoder *decoder, struct log_change change, int64_t capacity) {
+void legacy_add_sizes(struct legacy_decoder *decoder, const char *before, const char *after,
+                      const char *capacity) {
     struct log_pause *record = &decoder->record;
     if (decoder->depth == 1) {
-        record->heap = change;
-        record->capacity = capacity;
+        record->heap = (struct log_change){scan_size(before), scan_size(after)};
+        record->capacity = scan_size(capacity);
     } else if (decoder->depth == 2 && decoder->area != OTHER_AREA) {
-        *(decoder->area == YOUNG_AREA ? &record->young : &record->old) = change;
+        *(decoder->area == YOUNG_AREA ? &record->young : &record->old) =
+            (struct log_change){scan_size(before), scan_size(after)};
     }
 }
 

@@ -8,7 +8,8 @@ enum area { OTHER_AREA, YOUNG_AREA, OLD_AREA };
 
 struct legacy_decoder {
     struct log_run run;
-    struct log_moment now; // the latest stamps on this line
+    const char *calendar, *uptime; // the latest stamps on this line, most of which are never read
+    struct log_moment now;         // their values, as of legacy_enter
     int64_t id;
 
     struct log_pause record;
@@ -36,7 +37,8 @@ void legacy_set_kind(struct legacy_decoder *decoder, enum jvm_kind kind,
                      enum jvm_collector collector);
 void legacy_open_bracket(struct legacy_decoder *decoder, enum area area,
                          enum jvm_collector collector);
-void legacy_add_sizes(struct legacy_decoder *decoder, struct log_change change, int64_t capacity);
+void legacy_add_sizes(struct legacy_decoder *decoder, const char *before, const char *after,
+                      const char *capacity);
 // A bracket closes with a duration. `outermost` says that it is the record's, whatever the depth.
 void legacy_close_timed(struct legacy_decoder *decoder, const char *time, bool outermost);
 

@@ -8,6 +8,9 @@ static const int64_t CLOCK_SLACK = 5 * GCS_MILLISECOND;
 // A larger reading at start-up is of the system's clock, not of the JVM's uptime.
 static const int64_t START_UP_MAX = 60 * GCS_SECOND;
 
+// Concurrent cycles and nested collections take numbers too. A longer step means missing lines.
+enum { ID_STEP_MAX = 4 };
+
 void log_set_name(struct gcs_name *name, struct gcs_text text) {
     name->length = (uint8_t)(text.length < GCS_NAME_MAX ? text.length : GCS_NAME_MAX);
     if (text.length > 0)
@@ -118,6 +121,10 @@ void log_run_check_restart(struct log_run *run, struct log_moment start, int64_t
         struct log_moment now = run->latest;
         log_run_close(run);
         log_run_enter(run, now);
+    }
+    if (run->last_id >= 0 && id - run->last_id > ID_STEP_MAX) {
+        gcs_send_amount(run->stream, GCS_EVENT_LOST, id - run->last_id - 1);
+        run->last_heap = run->last_young = GCS_UNKNOWN;
     }
     if (id == 0 && start.uptime >= 0)
         log_run_set_origin(run, (struct log_moment){0, earlier(start.calendar, start.uptime)});

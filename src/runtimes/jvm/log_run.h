@@ -66,7 +66,7 @@ void log_run_set_origin(struct log_run *run, struct log_moment now);
 void log_run_set_collector(struct log_run *run, enum jvm_collector collector);
 void log_run_close(struct log_run *run);
 
-// Begins a new run if this collection cannot come after the last. `id` may be unknown.
+// Begins a new run if this collection cannot come after the last, and counts any that are missing.
 void log_run_check_restart(struct log_run *run, struct log_moment start, int64_t id);
 
 // The pause becomes `held`, and goes out at the next log_run_release or pause.
