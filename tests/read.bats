@@ -161,6 +161,13 @@ teardown() {
     same_order "$G1" backwards.gz </dev/null
 }
 
+@test "the newest rotated file may be empty, or hold only the end of a record" {
+    head -n -2 "$G1_8" >gc.log.0
+    tail -n 2 "$G1_8" >gc.log.1.current
+    touch gc.log
+    reads_as "$G1_8" gc.log*
+}
+
 @test "files cut in the middle of a line join up" {
     split -n 7 -d -a 1 "$G1" part
     reads_as "$G1" part{6,2,0,1,5,3,4}

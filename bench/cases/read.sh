@@ -43,7 +43,7 @@ head -c "$(($(stat -c %s large.log) / 10))" large.log >tenth.log
 measure 3 "$GCSTATS" read tenth.log ::: "$GCSTATS" read large.log
 ratio_row "read: 1 GB of it" "a tenth" "10 x"
 "$GCSTATS" -q --json memory.json "$GCSTATS" read -q large.log
-row "read: 1 GB of it, peak memory" "" "$(jq '.bytes.max_rss / 1e6 | round' memory.json) MB" "32 MB"
+row "read: 1 GB of it, peak memory" "" "$(jq '.max_rss / 1e6 | round' memory.json) MB" "32 MB"
 rm large.log tenth.log
 
 fill java dense.log $((30 * MB)) -XX:+UseSerialGC -Xlog:gc:file=dense.log::filecount=0

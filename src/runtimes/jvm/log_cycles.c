@@ -60,8 +60,9 @@ static struct log_cycle *zgc_cycle(struct log_run *run, enum jvm_kind kind, int6
                                    int64_t elapsed) {
     struct log_cycle *cycle = kind == JVM_MINOR ? &run->minor : &run->cycle;
     if (!cycle->open || cycle->id != id) {
-        // A major cycle may end long after later minor ones, so it is the end that is compared.
-        log_run_check_restart(run, run->latest, kind == JVM_CYCLE || id == 0 ? id : GCS_UNKNOWN);
+        // A major cycle may end long after later minor ones.
+        if (kind != JVM_MAJOR || id > run->last_id)
+            log_run_check_restart(run, run->latest, id);
         begin_cycle(run, cycle, id, elapsed);
     }
     log_run_set_collector(run, JVM_ZGC);

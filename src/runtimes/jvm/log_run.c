@@ -115,8 +115,10 @@ void log_run_close(struct log_run *run) {
 }
 
 void log_run_check_restart(struct log_run *run, struct log_moment start, int64_t id) {
-    bool went_back = start.uptime >= 0 ? start.uptime + CLOCK_SLACK < run->last_start
-                                       : id >= 0 && id < run->last_id;
+    bool numbered = id >= 0 && run->last_id >= 0;
+    bool went_back = start.uptime >= 0 ? start.uptime + CLOCK_SLACK < run->last_start &&
+                                             (!numbered || id <= run->last_id)
+                                       : numbered && id < run->last_id;
     if (went_back) {
         struct log_moment now = run->latest;
         log_run_close(run);

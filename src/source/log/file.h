@@ -12,6 +12,7 @@ struct log_file {
     char *name;
     int descriptor;
     int64_t begin, end;
+    bool named;                      // by the user, so that it must be a log
     const struct log_format *format; // once it is known
     bool has_no_clock;               // so that only its count of collections can place a line
 };

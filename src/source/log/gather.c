@@ -7,7 +7,7 @@
 
 #include "core/clock.h"
 #include "source/log/limits.h"
-#include "source/log/stamp.h"
+#include "source/log/order.h"
 #include "source/log/unpack.h"
 
 enum {
@@ -21,7 +21,7 @@ enum {
 static const int64_t EAGER_PATIENCE = 250 * GCS_MILLISECOND;
 
 struct provenance {
-    bool named;  // by the user, so that it must be a log
+    bool named;  // by the user
     bool alone;  // nothing else is being read
     bool output; // one of ours goes to it
     int depth;   // of packing
@@ -47,8 +47,10 @@ bool is_spooled(const struct gathering *gathering, const struct log_file *file) 
 
 static struct log_file spooled_file(const struct inflow *inflow, char *name) {
     const struct spool *spool = &inflow->gathering->spool;
-    return (struct log_file){
-        name, spool->open ? spool->descriptor : -1, inflow->begin, spool->length, NULL, false};
+    return (struct log_file){.name = name,
+                             .descriptor = spool->open ? spool->descriptor : -1,
+                             .begin = inflow->begin,
+                             .end = spool->length};
 }
 
 static bool can_stream(const struct inflow *inflow) {
@@ -119,6 +121,12 @@ static struct inflow inflow_of(struct gathering *gathering, const char *name,
                            .begin = gathering->spool.length};
 }
 
+static bool has_logs_from(const struct gathering *gathering, size_t first) {
+    while (first < gathering->count && !gathering->files[first].format)
+        first++;
+    return first < gathering->count;
+}
+
 static bool add_packed(struct gathering *gathering, const struct log_file *file,
                        enum packing packing, struct provenance provenance, struct problem *cause) {
     if (++provenance.depth > LOG_PACKING_MAX)
@@ -128,8 +136,10 @@ static bool add_packed(struct gathering *gathering, const struct log_file *file,
     struct inflow inflow = inflow_of(gathering, file->name, provenance);
     if (!unpack(file, packing, &inflow.unpacked, cause))
         return false;
-    return gathering->count > count || gathering->streamed || !provenance.named ||
-           fail(cause, "it holds no GC log");
+    bool is_one_file = packing != PACKING_ARCHIVE && gathering->count == count + 1 &&
+                       gathering->files[count].named;
+    return is_one_file || has_logs_from(gathering, count) || gathering->streamed ||
+           !provenance.named || fail(cause, "it holds no GC log");
 }
 
 static bool refuse_output(struct problem *cause) {
@@ -154,14 +164,12 @@ static bool examine(struct gathering *gathering, struct log_file *file,
         add_packed(gathering, file, packing, provenance, cause);
         return false;
     }
-    if (!provenance.named) {
-        file->format = stamp_format(file, FOUND_PREAMBLE_MAX, &(struct problem){""});
-        return file->format && (!provenance.output || refuse_output(cause));
-    }
-    file->format = stamp_format(file, INT64_MAX, cause);
-    bool may_grow = gathering->reader->request->follow && !is_spooled(gathering, file);
-    return !has_failed(cause) &&
-           (file->format || may_grow || fail(cause, length == 0 ? EMPTY_FILE : NOT_A_LOG));
+    file->named = provenance.named;
+    file->format = file->named ? stamp_format(file, INT64_MAX, cause)
+                               : stamp_format(file, FOUND_PREAMBLE_MAX, &(struct problem){""});
+    if (provenance.output)
+        return file->format && refuse_output(cause);
+    return !has_failed(cause);
 }
 
 static void close_file(const struct gathering *gathering, const struct log_file *file) {
@@ -222,7 +230,7 @@ static bool add_folder(struct gathering *gathering, const char *path, bool named
     int count = scandir(path, &entries, NULL, versionsort);
     if (count < 0)
         return cannot_read(gathering->reader->problem, path, strerror(errno));
-    size_t logs = gathering->count;
+    size_t first = gathering->count;
     bool going = true;
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
@@ -237,7 +245,7 @@ static bool add_folder(struct gathering *gathering, const char *path, bool named
         free(entries[i]);
     }
     free(entries);
-    return going && (gathering->count > logs || !named ||
+    return going && (has_logs_from(gathering, first) || !named ||
                      cannot_read(gathering->reader->problem, path, "it holds no GC log"));
 }
 
@@ -253,10 +261,12 @@ static bool add_path(struct gathering *gathering, const char *path, struct prove
     if (S_ISREG(status.st_mode)) {
         provenance.output = request->is_output(request, &status);
         int64_t begin = gcs_min(lseek(file, 0, SEEK_CUR), status.st_size);
-        return add_file(
-            gathering,
-            (struct log_file){format_text("%s", name), file, begin, status.st_size, NULL, false},
-            provenance);
+        return add_file(gathering,
+                        (struct log_file){.name = format_text("%s", name),
+                                          .descriptor = file,
+                                          .begin = begin,
+                                          .end = status.st_size},
+                        provenance);
     }
     bool added = S_ISDIR(status.st_mode) ? add_folder(gathering, path, provenance.named)
                                          : add_pipe(gathering, file, name, provenance);
@@ -267,6 +277,36 @@ static bool add_path(struct gathering *gathering, const char *path, struct prove
 bool gather(struct gathering *gathering, const char *path) {
     bool alone = !gathering->reader->request->paths[1];
     return add_path(gathering, path, (struct provenance){.named = true, .alone = alone});
+}
+
+// Just after rotation, the newest file may be empty, or hold only lines that any program might write.
+static const struct log_format *format_of_siblings(const struct gathering *gathering,
+                                                   const struct log_file *file) {
+    for (const struct log_file *other = gathering->files;
+         other < gathering->files + gathering->count; other++)
+        if (other->format && !other->format->binary && same_rotation(other->name, file->name))
+            return other->format;
+    return NULL;
+}
+
+bool gathering_settle(struct gathering *gathering) {
+    const struct reader *reader = gathering->reader;
+    for (struct log_file *file = gathering->files; file < gathering->files + gathering->count;
+         file++) {
+        file->format = file->format ? file->format : format_of_siblings(gathering, file);
+        bool may_grow = reader->request->follow && !is_spooled(gathering, file);
+        if (!file->format && file->named && !may_grow)
+            return cannot_read(reader->problem, file->name,
+                               file->begin == file->end ? EMPTY_FILE : NOT_A_LOG);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < gathering->count; i++)
+        if (gathering->files[i].format || gathering->files[i].named)
+            gathering->files[kept++] = gathering->files[i];
+        else
+            close_file(gathering, &gathering->files[i]);
+    gathering->count = kept;
+    return true;
 }
 
 void gathering_close(struct gathering *gathering) {

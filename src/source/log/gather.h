@@ -11,7 +11,7 @@ struct gathering {
     struct reader *reader;
     struct waiting *waiting;
 
-    struct log_file *files; // each has its format, unless it is to be followed and has none yet
+    struct log_file *files;
     size_t count, capacity;
     size_t seen; // logs or not
     struct spool spool;
@@ -20,6 +20,10 @@ struct gathering {
 };
 
 bool gather(struct gathering *gathering, const char *path);
+
+// After the last path. Leaves only logs, each with its format unless it is to be followed and has
+// shown none yet.
+bool gathering_settle(struct gathering *gathering);
 
 // Whether the file is a copy in the spool.
 bool is_spooled(const struct gathering *gathering, const struct log_file *file);

@@ -57,7 +57,10 @@ static bool are_comparable(const struct piece *a, const struct piece *b) {
 static int64_t misfit(const struct piece *before, const struct stamp *last,
                       const struct piece *piece) {
     const struct stamp *first = &piece->first;
-    if (last->finishes || first->key < last->key - STAMP_SLACK)
+    // A thread may be held up between reading the clock and writing its line.
+    int64_t shorter = gcs_min(last->key - before->first.key, piece->last.key - first->key);
+    int64_t slack = gcs_max(STAMP_SLACK, gcs_min(shorter / 2, GCS_SECOND));
+    if (last->finishes || first->key < last->key - slack)
         return CANNOT_FOLLOW;
     int64_t gap = llabs(first->key - last->key);
     if (has_origin(last) && has_origin(first))
@@ -65,25 +68,32 @@ static int64_t misfit(const struct piece *before, const struct stamp *last,
     if (last->serial < 0 || first->serial < 0 || first->pid >= 0)
         return gap;
     int64_t skipped = first->serial - last->serial;
-    bool file_is_missing = skipped > 0 && before->file != piece->file &&
-                           same_rotation(before->file->name, piece->file->name);
-    return llabs(skipped) <= SERIAL_SLACK || file_is_missing ? gap : CANNOT_FOLLOW;
+    // One of the rotated files may be missing.
+    bool is_explained = (skipped > 0 || first->may_lag) && before->file != piece->file &&
+                        same_rotation(before->file->name, piece->file->name);
+    return llabs(skipped) <= SERIAL_SLACK || is_explained ? gap : CANNOT_FOLLOW;
 }
 
-// `cat gc.log.*` puts 10 and 11 between 1 and 2, which leaves 2 to 9 a gap inside the first piece.
+// `cat gc.log.*` puts 10 and 11 between 1 and 2, so time leaps forward where 2 to 9 belong.
 static void cut_around(struct pieces *pieces, size_t outer_index, const struct piece *inner) {
     const struct piece *outer = &pieces->list[outer_index];
-    if (!are_comparable(outer, inner) || inner->first.key <= outer->first.key ||
-        inner->last.key >= outer->last.key)
+    const struct stamp *first = &inner->first;
+    if (!are_comparable(outer, inner) || first->key < outer->first.key ||
+        first->key >= outer->last.key)
         return;
     struct stamper stamper = {.file = outer->file};
     struct stamp low = outer->first;
     struct stamp high = outer->last;
-    stamp_close_in(&stamper, &low, &high,
-                   inner->first.key + (inner->last.key - inner->first.key) / 2);
-    struct stamp last;
-    if (high.key >= inner->last.key && stamp_last(&stamper, outer->begin, low.end, &last) &&
-        misfit(outer, &last, inner) != CANNOT_FOLLOW)
+    stamp_close_in(&stamper, &low, &high, first->key + 1);
+    struct stamp before;
+    struct stamp after;
+    if (!stamp_last(&stamper, outer->begin, low.end, &before) ||
+        !stamp_first(&stamper, high.begin, outer->end, &after) ||
+        misfit(outer, &before, inner) == CANNOT_FOLLOW)
+        return;
+    bool is_numbered = before.serial >= 0 && first->serial >= 0 && after.serial >= 0;
+    if (is_numbered ? before.serial < first->serial && first->serial + 1 < after.serial
+                    : inner->last.key > first->key && inner->last.key <= high.key)
         pieces_cut(pieces, outer_index, &low, &high);
 }
 
@@ -158,6 +168,15 @@ static struct chain *chain_for(struct chain *chains, size_t count, struct piece 
     return best;
 }
 
+// A file with no time in it, such as the last lines of a record, can only be placed by its name.
+static struct chain *chain_by_name(struct chain *chains, size_t count, const struct piece *piece) {
+    for (size_t i = count; i-- > 0 && count - i <= RIVALS_MAX;)
+        if (chains[i].tail->timed && chains[i].tail->file != piece->file &&
+            same_rotation(chains[i].tail->file->name, piece->file->name))
+            return &chains[i];
+    return NULL;
+}
+
 static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
 
 static int as_given(const struct piece *a, const struct piece *b) {
@@ -194,14 +213,15 @@ static size_t link_chains(struct pieces *pieces, struct chain *chains) {
     for (struct piece *piece = pieces->list; piece < pieces->list + pieces->count; piece++) {
         piece->from = piece->begin;
         piece->to = piece->end;
-        struct chain *chain = piece->timed ? chain_for(chains, count, piece) : NULL;
+        struct chain *chain =
+            piece->timed ? chain_for(chains, count, piece) : chain_by_name(chains, count, piece);
         if (!chain) {
             chain = &chains[count];
             *chain = (struct chain){piece, count++,
                                     piece->timed ? piece->first.calendar : GCS_UNKNOWN, piece};
         }
         piece->chain = chain->number;
-        chain->tail = piece->from < piece->to ? piece : chain->tail;
+        chain->tail = piece->timed && piece->from < piece->to ? piece : chain->tail;
         chain->leader = as_given(piece, chain->leader) < 0 ? piece : chain->leader;
     }
     return count;
@@ -211,7 +231,8 @@ void order_pieces(struct pieces *pieces) {
     for (size_t inner = 0; inner < pieces->count && pieces->count <= NESTING_MAX; inner++)
         for (size_t outer = 0; outer < pieces->count; outer++) {
             struct piece copy = pieces->list[inner];
-            cut_around(pieces, outer, &copy);
+            if (outer != inner)
+                cut_around(pieces, outer, &copy);
         }
     if (pieces->count == 0)
         return;

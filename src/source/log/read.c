@@ -90,8 +90,9 @@ bool read_logs(struct log_request *request, struct audience *audience, struct pr
         waiting_listen(&waiting);
     for (char *const *path = request->paths; *path && gather(&gathering, *path);)
         path++;
+    bool settled = !has_failed(problem) && gathering_settle(&gathering);
     const struct log_file *growing =
-        request->follow && !has_failed(problem) ? file_to_follow(&gathering, problem) : NULL;
+        request->follow && settled ? file_to_follow(&gathering, problem) : NULL;
     if (!has_failed(problem) && check_company(&gathering, problem) &&
         read_in_order(&reader, &gathering, growing) && growing) {
         cleaner_end_line(&reader.cleaner);

@@ -29,10 +29,12 @@ static void hear(struct gcs_stream *stream, const struct gcs_event *event) {
     listener->thread = gcs_max(listener->thread, gcs_event_get(event, GCS_THREAD));
     if (event->type == GCS_EVENT_PHASE)
         listener->cpu = gcs_max(listener->cpu, gcs_event_get(event, GCS_CPU));
-    else if (event->type == GCS_EVENT_COLLECTION)
-        stamp->serial = gcs_event_get(event, GCS_SERIAL);
-    else if (event->type == GCS_EVENT_PID)
+    if (event->type == GCS_EVENT_PID)
         stamp->pid = gcs_event_get(event, GCS_AMOUNT);
+    if (event->type == GCS_EVENT_COLLECTION) {
+        stamp->serial = gcs_event_get(event, GCS_SERIAL);
+        stamp->may_lag = (event->flags & (GCS_MAJOR | GCS_PAUSED)) == GCS_MAJOR;
+    }
     stamp->finishes |= event->type == GCS_EVENT_FINISHED;
 }
 
@@ -167,8 +169,10 @@ bool stamp_first(struct stamper *stamper, int64_t from, int64_t to, struct stamp
             return false;
     to = gcs_min(to, found->end + SERIAL_SEARCH_MAX);
     for (struct stamp next = *found;
-         found->serial < 0 && stamp_after(stamper, next.end, to, &next);)
+         found->serial < 0 && stamp_after(stamper, next.end, to, &next);) {
         found->serial = next.serial;
+        found->may_lag = next.may_lag;
+    }
     return true;
 }
 
@@ -179,7 +183,8 @@ bool stamp_last(struct stamper *stamper, int64_t from, int64_t to, struct stamp 
          span *= 4) {
         struct stamp next = {.end = gcs_max(from, to - span)};
         while (stamp_after(stamper, next.end, to, &next)) {
-            serial = next.serial >= 0 ? next.serial : serial;
+            serial =
+                next.serial < 0 || (next.may_lag && next.serial < serial) ? serial : next.serial;
             *found = next;
             any = true;
         }

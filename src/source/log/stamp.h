@@ -13,6 +13,7 @@ struct stamp {
     uint64_t writer; // differs between processes and threads that the line names
     bool opens_run;  // the decoder had a use for the line
     bool finishes;
+    bool may_lag; // the serial number is that of a long cycle, which later ones may have overtaken
 };
 
 // Keys may fall by this much within a run, where several threads write.

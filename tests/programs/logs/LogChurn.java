@@ -1,4 +1,8 @@
-/** Allocates until it has made the given number of arrays, keeping some, and collects once. */
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.Random;
+
+/** Allocates the given number of arrays, keeping some, and prints the JVM's own figures. */
 public final class LogChurn {
     private static final int KEPT = 40_000;
     private static final int LARGEST = 256;
@@ -8,12 +12,22 @@ public final class LogChurn {
     public static void main(String[] arguments) {
         long count = Long.parseLong(arguments[0]);
         byte[][] kept = new byte[KEPT][];
-        java.util.Random random = new java.util.Random(1);
+        Random random = new Random(1);
         for (long i = 0; i < count; i++) {
             kept[random.nextInt(1 + random.nextInt(KEPT))] = new byte[random.nextInt(LARGEST)];
             if (i == count / 2) {
                 System.gc();
             }
         }
+        long allocated = ((com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean())
+            .getThreadAllocatedBytes(Thread.currentThread().getId());
+        long collections = 0;
+        for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
+            if (!bean.getName().matches(".*(Pauses|Concurrent GC)")) {
+                collections += bean.getCollectionCount();
+            }
+        }
+        System.out.println(
+            "{\"collections\": " + collections + ", \"allocated\": " + allocated + "}");
     }
 }
