@@ -312,8 +312,10 @@ teardown() {
     refuses "causes.log: a run has more than the limit of 128 causes" causes.log
     seq 10001 | sed 's/.*/Using G1/' >runs.log
     refuses "more runs than the limit of 10000" runs.log
-    gzip <"$PLAIN" | gzip | gzip | gzip | gzip >deep.gz
-    refuses "packed more deeply" deep.gz
+    gzip <"$PLAIN" >one.gz
+    tar czf two.tgz one.gz
+    tar czf deep.tgz two.tgz
+    refuses "packed more deeply" deep.tgz
 }
 
 @test "an output that is also an input is refused, and left as it was" {

@@ -46,19 +46,19 @@ ratio_row "read: 1 GB of it" "a tenth" "10 x"
 row "read: 1 GB of it, peak memory" "" "$(jq '.max_rss / 1e6 | round' memory.json) MB" "32 MB"
 rm large.log tenth.log
 
-fill java dense.log $((30 * MB)) -XX:+UseSerialGC -Xlog:gc:file=dense.log::filecount=0
+fill java dense.log $((20 * MB)) -XX:+UseSerialGC -Xlog:gc:file=dense.log::filecount=0
 speed_row "-Xlog:gc, a pause a line" "$CACHE/dense.log"
 
 if have "read: JDK 8 logs" "$RUNTIMES/jdk-8/bin/java"; then
     details=(-XX:+PrintGCDetails -XX:+PrintGCDateStamps)
-    fill "$RUNTIMES/jdk-8/bin/java" serial-8.log $((50 * MB)) -XX:+UseSerialGC "${details[@]}" -Xloggc:serial-8.log
+    fill "$RUNTIMES/jdk-8/bin/java" serial-8.log $((20 * MB)) -XX:+UseSerialGC "${details[@]}" -Xloggc:serial-8.log
     speed_row "JDK 8, a pause a line" "$CACHE/serial-8.log"
-    fill "$RUNTIMES/jdk-8/bin/java" g1-8.log $((30 * MB)) -XX:+UseG1GC "${details[@]}" -Xloggc:g1-8.log
+    fill "$RUNTIMES/jdk-8/bin/java" g1-8.log $((20 * MB)) -XX:+UseG1GC "${details[@]}" -Xloggc:g1-8.log
     speed_row "JDK 8, G1" "$CACHE/g1-8.log"
 fi
 
 if have "read: Racket logs" racket; then
     [[ -e $CACHE/racket.log ]] ||
-        PLTSTDERR=debug@GC racket -e "(for ([i 300000]) (collect-garbage 'minor))" 2>"$CACHE/racket.log"
+        PLTSTDERR=debug@GC racket -e "(for ([i 150000]) (collect-garbage 'minor))" 2>"$CACHE/racket.log"
     speed_row "Racket debug@GC" "$CACHE/racket.log"
 fi

@@ -55,7 +55,7 @@ static const char *read_cause(struct legacy_decoder *decoder, const char *cursor
         " (" ("young" | "mixed" | "partial") ")" { return start; }
         " (" phrase ")" {
             struct gcs_text cause = gcs_text_between(start + 2, cursor - 1);
-            log_set_name(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System"))
+            gcs_name_set(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System"))
                 ? GCS_TEXT("System.gc()") : cause);
             if (gcs_text_equal(cause, GCS_TEXT("CMS Initial Mark")))
                 legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
@@ -112,7 +112,7 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
         }
         "[" (shenandoah_pause | shenandoah_phase) {
             legacy_open_record(decoder, JVM_CYCLE);
-            log_set_name(&decoder->step, gcs_text_between(start + 1, cursor));
+            gcs_name_set(&decoder->step, gcs_text_between(start + 1, cursor));
             return cursor;
         }
 

@@ -96,7 +96,7 @@ void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct g
     }
     run->reclaimed = GCS_UNKNOWN;
     add_change(run, cycle, heap, freed);
-    log_set_name(&cycle->cause, cause);
+    gcs_name_set(&cycle->cause, cause);
     if (!run->has_phases && elapsed >= 0)
         log_run_concurrent(run, GCS_TEXT("Cycle"), elapsed);
     send_cycle(run, cycle, kind);
@@ -125,7 +125,7 @@ void shenandoah_trigger(struct log_run *run, struct gcs_text reason) {
         cause = GCS_TEXT("Metadata GC Threshold");
     log_run_set_collector(run, JVM_SHENANDOAH);
     shenandoah_end_cycle(run);
-    log_set_name(&run->cause_to_come, cause);
+    gcs_name_set(&run->cause_to_come, cause);
 }
 
 void shenandoah_step(struct log_run *run, const struct shenandoah_step *step) {

@@ -6,38 +6,61 @@
 /*!include:re2c "runtimes/scan.rules" */
 /*!include:re2c "runtimes/jvm/log.rules" */
 
-const char *read_outcome(const char *cursor, struct log_outcome *outcome) {
-    *outcome = (struct log_outcome){NO_CHANGE, GCS_UNKNOWN, GCS_UNKNOWN};
-    for (;;) {
-        const char *marker, *after, *capacity, *start = cursor;
-        /*!stags:re2c format = "SCAN_TAG(@@);"; */
-        /*!local:re2c
-            " (" phrase ")" { continue; }
-            " " bytes "->" @after bytes "(" @capacity bytes ")" {
-                outcome->heap = (struct log_change){scan_size(start + 1), scan_size(after)};
-                outcome->capacity = scan_size(capacity);
-                continue;
-            }
-            " " decimal "ms" {
-                outcome->elapsed = scan_scaled(start + 1, GCS_MILLISECOND);
-                return cursor;
-            }
-            * { return start; }
-        */
-    }
+// These few functions read most of the bytes of a plain log. They check and convert in one pass,
+// which a scanner's rule cannot.
+
+// What follows " (System.gc())" or the like; NULL if there is none.
+static const char *after_remark(const char *at) {
+    if (at[0] != ' ' || at[1] != '(')
+        return NULL;
+    for (at += 2; *(at += strcspn(at, ")\n")) == ')'; at++)
+        if (at[-1] != '(')
+            return at + 1;
+    return NULL;
+}
+
+// Moves past a size such as 6M, and the character `next` after it.
+static bool take_size(const char **cursor, char next, int64_t *size) {
+    const char *at = *cursor;
+    int64_t number = scan_take_whole(&at);
+    int64_t unit = *at == 'M'   ? SCAN_MIB
+                   : *at == 'K' ? SCAN_KIB
+                   : *at == 'G' ? SCAN_GIB
+                                : *at == 'B';
+    if (at == *cursor || unit == 0 || at[1] != next)
+        return false;
+    *size = scan_multiply(number, unit);
+    *cursor = at + 2;
+    return true;
+}
+
+const char *read_outcome(const char *text, struct log_outcome *outcome) {
+    for (const char *next; (next = after_remark(text));)
+        text = next;
+    const char *at = text + 1;
+    outcome->elapsed = GCS_UNKNOWN;
+    if (*text == ' ' && take_size(&at, '-', &outcome->heap.before) && *at++ == '>' &&
+        take_size(&at, '(', &outcome->heap.after) && take_size(&at, ')', &outcome->capacity))
+        text = at;
+    else
+        *outcome = (struct log_outcome){NO_CHANGE, GCS_UNKNOWN, GCS_UNKNOWN};
+    at = text + 1;
+    if (*text != ' ' || !scan_is_digit(*at))
+        return text;
+    int64_t elapsed = scan_take_scaled(&at, GCS_MILLISECOND);
+    if (at[0] != 'm' || at[1] != 's')
+        return text;
+    outcome->elapsed = elapsed;
+    return at + 2;
 }
 
 static bool is_blank(const char *rest) { return rest[strspn(rest, " ")] == '\n'; }
 
-static const char *read_cause(const char *cursor, struct gcs_name *cause) {
-    const char *marker, *start = cursor;
-    /*!local:re2c
-        " (" phrase ")" {
-            log_set_name(cause, gcs_text_between(start + 2, cursor - 1));
-            return cursor;
-        }
-        * { return start; }
-    */
+static const char *read_cause(const char *text, struct gcs_name *cause) {
+    const char *rest = after_remark(text);
+    if (rest)
+        gcs_name_set(cause, gcs_text_between(text + 2, rest - 1));
+    return rest ? rest : text;
 }
 
 // Up to JDK 12, Serial and CMS log a full collection inside the young one that led to it, and CMS

@@ -11,12 +11,6 @@ static const int64_t START_UP_MAX = 60 * GCS_SECOND;
 // Concurrent cycles and nested collections take numbers too. A longer step means missing lines.
 enum { ID_STEP_MAX = 4 };
 
-void log_set_name(struct gcs_name *name, struct gcs_text text) {
-    name->length = (uint8_t)(text.length < GCS_NAME_MAX ? text.length : GCS_NAME_MAX);
-    if (text.length > 0)
-        memcpy(name->bytes, text.bytes, name->length);
-}
-
 static int64_t earlier(int64_t time, int64_t elapsed) {
     return time < 0 ? time : gcs_excess(time, gcs_max(elapsed, 0));
 }

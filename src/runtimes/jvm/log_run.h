@@ -54,7 +54,6 @@ struct log_run {
     struct gcs_name cause_to_come; // Shenandoah names it on a line of its own
 };
 
-void log_set_name(struct gcs_name *name, struct gcs_text text);
 struct log_moment log_moment_before(struct log_moment moment, int64_t elapsed);
 void log_pause_init(struct log_pause *pause);
 void log_event_init(struct gcs_event *event, enum gcs_event_type type, struct log_moment start);
