@@ -69,8 +69,10 @@ static int64_t allocated_in(const struct statistics *statistics) {
     return statistics->allocated_before + statistics->allocated_since;
 }
 
+// The count is approximate, and can run ahead of what was allocated.
 static int64_t collected_in(const struct statistics *statistics) {
-    return statistics->reclaimed_before + statistics->reclaimed_since;
+    return gcs_min(statistics->reclaimed_before + statistics->reclaimed_since,
+                   allocated_in(statistics));
 }
 
 // Whole blocks: which objects in them are dead is found out only as they are needed again.
@@ -160,8 +162,9 @@ static void begin_pause(void) {
 static void end_pause(struct gcs_event *event, enum gcs_event_type type) {
     gcs_event_init(event, type);
     gcs_event_set(event, GCS_TIME, current.start);
-    gcs_event_set(event, GCS_ELAPSED, gcs_now() - current.start);
+    // The kernel may end the time slice at a reading of the CPU clock, and that wait is pause too.
     gcs_event_set(event, GCS_CPU, gcs_process_cpu() - current.start_cpu);
+    gcs_event_set(event, GCS_ELAPSED, gcs_now() - current.start);
     event->name = current.is_full ? GCS_TEXT(BOEHM_FULL) : GCS_TEXT(BOEHM_INCREMENTAL);
     event->flags = current.is_full ? GCS_MAJOR : 0;
     current.is_paused = false;
@@ -192,6 +195,7 @@ static void send_collection(void) {
 // Only a full collection has a start and an end, and only a libgc with threads stops the world.
 static void follow_step(enum step step) {
     if (step == FULL_START) {
+        connected_stream(); // the first time is slow, so it comes before any clock starts
         current.is_paused = false;
         current.is_full = true;
         current.is_forced = is_requested && sees_requests;

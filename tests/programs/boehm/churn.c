@@ -53,9 +53,15 @@ static void set_callback_by_name(void) {
     set(count_own);
 }
 
-static int give_up_soon(void) {
-    static int calls;
-    return ++calls > 50;
+static bool is_marking;
+
+static void note_marking(GC_EventType event) { is_marking |= event == GC_EVENT_MARK_START; }
+
+static int should_give_up(void) { return is_marking; }
+
+static void abandon_collection(void) {
+    GC_set_on_collection_event(note_marking);
+    printf("collected: %d\n", GC_try_to_collect(should_give_up));
 }
 
 static void print_truth(FILE *file) {
@@ -98,7 +104,7 @@ int main(int argc, char **argv) {
     if (is_asked("fork"))
         allocate_in_child();
     if (is_asked("abandon"))
-        printf("collected: %d\n", GC_try_to_collect(give_up_soon));
+        abandon_collection();
     GC_gcollect();
     if (is_asked("tail")) {
         GC_disable();
