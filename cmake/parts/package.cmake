@@ -38,4 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Runs any program and reports what its garbage collector did, and reads saved GC logs.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# It is loaded on first need, so the search for dependencies does not find it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libarchive13)
 include(CPack)

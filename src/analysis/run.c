@@ -98,14 +98,16 @@ void run_update_reports(struct run *run) {
         update_report(run->processes[i]);
 }
 
+bool run_outranks(const struct run_process *a, const struct run_process *b) {
+    int64_t a_time = gcs_whole(&a->report->total.figures, GCS_GC_ELAPSED);
+    int64_t b_time = gcs_whole(&b->report->total.figures, GCS_GC_ELAPSED);
+    return a_time != b_time ? a_time > b_time : a->number < b->number;
+}
+
 static int most_gc_time_first(const void *left, const void *right) {
     const struct run_process *a = *(const struct run_process *const *)left;
     const struct run_process *b = *(const struct run_process *const *)right;
-    int64_t a_time = gcs_whole(&a->report->total.figures, GCS_GC_ELAPSED);
-    int64_t b_time = gcs_whole(&b->report->total.figures, GCS_GC_ELAPSED);
-    if (a_time != b_time)
-        return a_time > b_time ? -1 : 1;
-    return (a->number > b->number) - (a->number < b->number);
+    return run_outranks(b, a) - run_outranks(a, b);
 }
 
 const struct run_process **run_by_gc_time(const struct run *run) {

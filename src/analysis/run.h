@@ -40,6 +40,9 @@ void run_free(struct run *run);
 // Gives the command and every open process a report of its figures so far.
 void run_update_reports(struct run *run);
 
+// Whether `a` spent more time in GC, or as much and came first.
+bool run_outranks(const struct run_process *a, const struct run_process *b);
+
 // A malloc'd array of the processes, from the one that spent most time in GC to the least.
 const struct run_process **run_by_gc_time(const struct run *run);
 

@@ -84,14 +84,15 @@ static void *collect(int oldest, int lowest_target, int highest_target, void *co
     int64_t condemned = bytes_up_to(oldest);
     int64_t nursery = bytes_in(0);
     int64_t slop = slop_over(before);
-    int64_t start = gcs_now();
+    // Reading the CPU clock may end the time slice, so that is kept out of the pause.
     int64_t start_cpu = gcs_process_cpu();
+    int64_t start = gcs_now();
 
     void *result = kernel.do_gc(oldest, lowest_target, highest_target, count_roots);
 
     int error = errno;
-    int64_t end_cpu = gcs_process_cpu();
     int64_t end = gcs_now();
+    int64_t end_cpu = gcs_process_cpu();
     int64_t after = bytes_in(EVERY);
     int64_t survivors = gcs_excess(condemned, before - after);
     char name[16];

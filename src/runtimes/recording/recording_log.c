@@ -125,6 +125,7 @@ static void finish_replay(void *decoder) {
 const struct log_format recording_log = {
     .title = "gcstats's own recordings",
     .binary = true,
+    .stands_alone = true,
     .recognise = is_recording,
     .start = start_replay,
     .feed = feed_replay,
