@@ -144,9 +144,8 @@ static void begin(enum hook hook) {
     int error = errno;
     if (depth++ == 0 && has_counts()) {
         send_collections(probe_stream(), true);
-        // Reading the CPU clock often ends a time slice, so it stays outside the pause.
-        pause_start_cpu = gcs_thread_cpu();
         pause_start = gcs_now();
+        pause_start_cpu = gcs_thread_cpu();
     }
     errno = error;
     if (earlier_hooks[hook])
@@ -154,8 +153,9 @@ static void begin(enum hook hook) {
 }
 
 static void send_pause(bool is_minor) {
+    // Reading the CPU clock often ends a time slice, and the program waits for that too.
+    int64_t cpu = gcs_thread_cpu() - pause_start_cpu;
     int64_t elapsed = gcs_now() - pause_start;
-    int64_t cpu = gcs_min(gcs_thread_cpu() - pause_start_cpu, elapsed);
     struct gcs_stream *stream = probe_stream();
     struct gcs_event event;
     gcs_event_init(&event, is_minor ? GCS_EVENT_COLLECTION : GCS_EVENT_PAUSE);

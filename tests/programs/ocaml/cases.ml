@@ -35,10 +35,12 @@ let time_collections () =
   let wall = ref 0. and cpu = ref 0. in
   for _ = 1 to 12 do
     let data = List.init 150_000 (fun i -> (i, i)) in
-    let wall_before = Unix.gettimeofday () and cpu_before = Sys.time () in
+    (* Reading the CPU clock often ends a time slice, so it stays outside. *)
+    let cpu_before = Sys.time () in
+    let wall_before = Unix.gettimeofday () in
     Gc.minor ();
-    cpu := !cpu +. Sys.time () -. cpu_before;
     wall := !wall +. Unix.gettimeofday () -. wall_before;
+    cpu := !cpu +. Sys.time () -. cpu_before;
     ignore (Sys.opaque_identity data)
   done;
   Printf.printf "{\"wall\": %.0f, \"cpu\": %.0f}\n" (!wall *. 1e9) (!cpu *. 1e9)
