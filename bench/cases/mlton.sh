@@ -4,8 +4,8 @@ source "$ROOT/bench/common.sh"
 if have "mlton: binary trees" mlton; then
     mlton -output trees "$PROGRAMS/mlton/trees.sml"
     for case in "18:deep ones" "6:a tiny heap"; do
-        overhead "mlton: binary trees, ${case#*:}" 11 ./trees "${case%:*}"
-        measure 11 ./trees "${case%:*}" ::: ./trees @MLton gc-messages gc-summary -- "${case%:*}"
+        overhead "mlton: binary trees, ${case#*:}" 7 ./trees "${case%:*}"
+        measure 7 ./trees "${case%:*}" ::: ./trees @MLton gc-messages gc-summary -- "${case%:*}"
         ratio_row "mlton: the same with gc-messages" alone ""
     done
 fi
