@@ -1,12 +1,9 @@
 #!/usr/bin/env bats
 load support/common
+load support/logs
 load support/ghc
 
 LOGS=$FIXTURES/ghc
-
-read_log() {
-    "$GCSTATS" read -o report.txt --json report.json "$@"
-}
 
 @test "ghc log: -s and -S give the summary's figures" {
     local log
@@ -57,10 +54,16 @@ read_log() {
 }
 
 @test "ghc log: runs one after another stay apart, with or without their ends" {
-    { head -n 12 "$LOGS/lines.txt" && grep 'Gen:' "$LOGS/lines.txt" &&
+    { head -n 12 "$LOGS/three-generations.txt" && grep 'Gen:' "$LOGS/non-moving.txt" &&
         cat "$LOGS"/{lines,summary,brief}.txt; } >runs.txt
     read_log runs.txt
     check '[.processes[].complete] == [false, false, true, true, true]'
+}
+
+@test "ghc log: collections within one millisecond may have the same line, and all count" {
+    sed '/bytes allocated/,$d; 3{p;p;p}' "$LOGS/lines.txt" >repeated.txt
+    read_log repeated.txt
+    check "p.collections.count == $(grep -c 'Gen:' repeated.txt)"
 }
 
 @test "ghc log: a summary cut short gives what is there" {

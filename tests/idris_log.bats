@@ -1,12 +1,9 @@
 #!/usr/bin/env bats
 # The program behind the recordings keeps KEEP cells of 32 bytes, and drops 10,000 in each of ROUNDS.
 load support/common
+load support/logs
 
 LOGS=$FIXTURES/idris
-
-read_log() {
-    "$GCSTATS" read -o report.txt --json report.json "$@"
-}
 
 @test "idris log: in every locale, allocation is the program's own" {
     local locale

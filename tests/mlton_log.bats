@@ -1,12 +1,9 @@
 #!/usr/bin/env bats
 load support/common
+load support/logs
 load support/mlton
 
 LOGS=$FIXTURES/mlton
-
-read_log() {
-    "$GCSTATS" read -o report.txt --json report.json "$@"
-}
 
 # The rate is left out: MLton works it out in single precision. A live size of 0 means unknown.
 figures_in_summary() {
