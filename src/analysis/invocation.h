@@ -7,8 +7,8 @@
 // NULL ends each list.
 struct invocation {
     char *variables[SETTINGS_MAX + 1]; // NAME=VALUE, with what the user had set kept in it
-    char **argv;                       // the command, with `inserted` words after its first
-    size_t inserted;
+    char **argv;                       // the command, with `inserted` words more
+    size_t first_inserted, inserted;
     char *words; // holds those words
 };
 

@@ -15,8 +15,9 @@ static json_t *json_of_settings(const struct tuning *tuning, const struct candid
         json_object_set_new(variables, *variable, json_of_text(value));
     }
     json_t *arguments = must_have(json_array());
-    for (size_t i = 1; i <= invocation.inserted; i++)
-        json_array_append_new(arguments, json_of_text(invocation.argv[i]));
+    for (size_t i = 0; i < invocation.inserted; i++)
+        json_array_append_new(arguments,
+                              json_of_text(invocation.argv[invocation.first_inserted + i]));
     invocation_free(&invocation);
     return must_have(json_pack("{s:o, s:o}", "env", variables, "args", arguments));
 }

@@ -51,7 +51,9 @@ install_for_all() {
 }
 
 @test "stress: closed standard streams" {
-    observe sh -c 'make <&- >&- 2>&-' <&- >&- 2>&- || true
+    # GHC can hang without them, under gcstats or not.
+    grep -v ghc Makefile >small.mk
+    observe sh -c 'make -f small.mk <&- >&- 2>&-' <&- >&- 2>&- || true
     check '[.processes[] | select(.complete)] | length >= 9'
 }
 
@@ -89,7 +91,7 @@ install_for_all() {
     need strace gdb
     check_invisible strace -f -qq -e none -e signal=none make
     check "([.processes[] | select(.complete) | .runtime] | unique) - [\"go\"] == $EVERY_RUNTIME - [\"go\"]"
-    observe gdb -q -batch -ex 'set breakpoint pending on' -ex 'break ruby_cleanup' -ex run -ex continue \
+    observe gdb -q -batch -ex 'set breakpoint pending on' -ex 'break ruby_run_node' -ex run -ex continue \
         --args ruby --disable-gems -e 'GC.start' >log
     grep -q 'exited normally' log
     check 'any(.processes[]; .runtime == "ruby" and .complete and .collections.count == 1)'

@@ -138,6 +138,13 @@ TEST(settings_are_added_to_the_users_own) {
         assert_string_equal(invocation.argv[i], expected[i]);
     assert_null(invocation.argv[GCS_COUNT_OF(expected)]);
     invocation_free(&invocation);
+
+    invocation_init(&invocation, tuning, &(struct candidate){.values = {[2] = "ratio 2"}},
+                    (char *[]){"program", "@open", "mine", "--", NULL});
+    static const char *const merged[] = {"program", "@open", "mine", "ratio", "2", "--"};
+    for (size_t i = 0; i < GCS_COUNT_OF(merged); i++)
+        assert_string_equal(invocation.argv[i], merged[i]);
+    invocation_free(&invocation);
 }
 
 #define CASE(name) cmocka_unit_test_setup_teardown(name, make_world, free_world)
