@@ -9,6 +9,9 @@ setup() {
         npm_config_fund=false npm_config_cache=$PWD/cache npm_config_logs_max=0
 }
 
+# For short runs. While V8 marks or sweeps, the heap's size that the program prints is unsteady.
+ONLY_SCAVENGES=--initial-old-space-size=512
+
 pauses_in_csv() {
     awk -F , 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "elapsed_ns") column = i }
               NR > 1 { print $column }' report.csv | paste -s -d ,
@@ -52,7 +55,7 @@ exact_allocation() {
 orderly_endings() {
     local ending
     for ending in exit:3 throw:1; do
-        observe_traced "${ending#*:}" churn.js "${ending%:*}" 15
+        observe_traced "${ending#*:}" "$ONLY_SCAVENGES" churn.js "${ending%:*}" 15
         check_against_trace
         check 'p.complete and near(p.bytes.allocated; truth.allocated; 0.01)'
     done
@@ -65,7 +68,7 @@ orderly_endings() {
 fatal_signals() {
     local ending
     for ending in term:143 kill:137; do
-        observe_traced "${ending#*:}" churn.js "${ending%:*}" 15
+        observe_traced "${ending#*:}" "$ONLY_SCAVENGES" churn.js "${ending%:*}" 15
         check_against_trace
         check 'near(p.bytes.allocated; truth.allocated; 0.01)'
         check '(p.complete | not) and p.accuracy["bytes.allocated"] == "lower-bound"'
@@ -77,7 +80,7 @@ fatal_signals() {
 }
 
 harmless_signal() {
-    observe_traced 3 -r ./signal_self.js churn.js exit 15
+    observe_traced 3 "$ONLY_SCAVENGES" -r ./signal_self.js churn.js exit 15
     check_against_trace
     check 'p.complete and near(p.bytes.allocated; truth.allocated; 0.01)'
     check 'p.time.exit.cpu_ns < p.time.mut.cpu_ns'
@@ -88,7 +91,7 @@ harmless_signal() {
 }
 
 killed_from_outside() {
-    observe_traced 137 churn.js killed 15
+    observe_traced 137 "$ONLY_SCAVENGES" churn.js killed 15
     check_against_trace
     check 'near(p.bytes.allocated; truth.allocated_by_last_collection; 0.01)'
     check '(p.complete | not) and p.accuracy["bytes.allocated"] == "lower-bound"'
@@ -134,7 +137,7 @@ workers() {
 
 @test "node: minor mark-sweep is a kind of its own" {
     use_runtime node-24
-    observe_traced 0 --minor-ms churn.js return 15
+    observe_traced 0 --minor-ms churn.js
     check_against_trace
     check 'kind("minor mark-sweep").count > 0 and truth.scavenges == 0'
     check 'near(p.bytes.allocated; truth.allocated; 0.01)'

@@ -112,6 +112,17 @@ workers_in_log() {
     check '.processes | map(.threads | length) == [3, 1, 1]'
 }
 
+@test "v8 log: a worker may have its memory from the main thread's arena" {
+    {
+        scavenge 1 0x35000000 900
+        scavenge 1 0x35400000 50
+        scavenge 4711 0x35000000 900
+        scavenge 4711 0x12000000 50
+    } >gc.log
+    read_log gc.log
+    check '.processes | map(.threads | length) == [2, 2]'
+}
+
 @test "v8 log: one that starts late counts neither the time nor the bytes before it" {
     {
         scavenge 1 0x5500 3600000

@@ -8,6 +8,7 @@
 #include "system/memory.h"
 
 enum { ISOLATES_MAX = 100000 };
+enum { CONTAINER_PID_MAX = 1000, MAIN_ARENA_REACH = 64 << 20 };
 
 // An isolate's first collection comes sooner, and with less, than this. Otherwise the log was cut.
 #define FIRST_COLLECTION_TIME_MAX (5 * GCS_SECOND)
@@ -19,6 +20,7 @@ struct log_process {
     int64_t now; // the end of its latest collection
     int64_t worker_count;
     bool has_main_thread;
+    uint64_t main_address;
 };
 
 struct log_isolate {
@@ -43,11 +45,17 @@ static int compare_isolates(const void *a, const void *b) {
 }
 
 // In a container a restarted process has the same pid, so a new address alone does not make a
-// worker. But glibc gives other threads memory from the top of the address space.
-static bool is_worker(const struct logged_collection *collection) {
-    uint64_t top_digit = collection->isolate_address >> 44;
-    return collection->isolate_number >= 0 ? collection->isolate_number > 0
-                                           : top_digit == 0x7 || top_digit == 0xf;
+// worker. But glibc gives most threads memory from the top of the address space, and the rest from
+// just above the main thread's. `process` is the latest with that pid, or NULL.
+static bool is_worker(const struct logged_collection *collection,
+                      const struct log_process *process) {
+    uint64_t address = collection->isolate_address;
+    if (collection->isolate_number >= 0)
+        return collection->isolate_number > 0;
+    if (address >> 44 == 0x7 || address >> 44 == 0xf)
+        return true;
+    return process && process->has_main_thread && address != process->main_address &&
+           (process->pid > CONTAINER_PID_MAX || address - process->main_address < MAIN_ARENA_REACH);
 }
 
 static bool is_first_of_isolate(const struct logged_collection *collection) {
@@ -74,7 +82,7 @@ static struct log_process *process_for_new_isolate(struct log_isolates *isolates
                                                    const struct logged_collection *first) {
     struct log_process **latest =
         tfind(&(struct log_process){.pid = first->pid}, &isolates->latest_by_pid, compare_pids);
-    if (latest && (is_worker(first) || !(*latest)->has_main_thread)) {
+    if (latest && (is_worker(first, *latest) || !(*latest)->has_main_thread)) {
         // The isolates' clocks can only be matched by the order of their lines.
         gcs_send_accuracy((*latest)->stream, GCS_GC_ELAPSED, GCS_ESTIMATE);
         gcs_send_accuracy((*latest)->stream, GCS_TOTAL_ELAPSED, GCS_ESTIMATE);
@@ -94,8 +102,11 @@ static struct log_process *process_for_new_isolate(struct log_isolates *isolates
 static void begin_isolate(struct log_isolates *isolates, struct log_isolate *isolate,
                           const struct logged_collection *first) {
     struct log_process *process = isolate->process = process_for_new_isolate(isolates, first);
-    isolate->thread = is_worker(first) ? ++process->worker_count : 0;
-    process->has_main_thread |= isolate->thread == 0;
+    isolate->thread = is_worker(first, process) ? ++process->worker_count : 0;
+    if (isolate->thread == 0) {
+        process->has_main_thread = true;
+        process->main_address = isolate->address;
+    }
     isolate->clock_offset = isolate->last_end = 0;
     isolate->last_heap = is_first_of_isolate(first) ? 0 : GCS_UNKNOWN;
 }
