@@ -10,20 +10,26 @@ static uint64_t separation(const struct slot *a, const struct slot *b) {
     return (uint64_t)a->last_time ^ (uint64_t)b->last_time;
 }
 
+static inline void merge(struct slot *into, const struct slot *from) {
+    if (from->highest.value > into->highest.value)
+        into->highest = from->highest;
+    if (from->lowest.value < into->lowest.value)
+        into->lowest = from->lowest;
+    into->last_time = gcs_max(into->last_time, from->last_time);
+    into->count += from->count;
+    into->sum = gcs_add(into->sum, from->sum);
+}
+
 static inline void append(struct series *series, const struct slot *slot) {
-    struct slot *last = series->length > 0 ? &series->slots[series->length - 1] : NULL;
-    if (!last || separation(last, slot) >= series->width) {
-        series->is_unordered |= last && slot->last_time < last->last_time;
-        series->slots[series->length++] = *slot;
-        return;
+    if (series->length > 0) {
+        struct slot *last = &series->slots[series->length - 1];
+        if (separation(last, slot) < series->width) {
+            merge(last, slot);
+            return;
+        }
+        series->is_unordered |= slot->last_time < last->last_time;
     }
-    if (slot->highest.value > last->highest.value)
-        last->highest = slot->highest;
-    if (slot->lowest.value < last->lowest.value)
-        last->lowest = slot->lowest;
-    last->last_time = gcs_max(last->last_time, slot->last_time);
-    last->count += slot->count;
-    last->sum = gcs_add(last->sum, slot->sum);
+    series->slots[series->length++] = *slot;
 }
 
 static int earliest_first(const void *left, const void *right) {
@@ -63,9 +69,8 @@ void series_thin(struct series *series, size_t limit) {
 void series_add(struct series *series, struct reading reading) {
     if (series->length == SERIES_SLOTS_MAX)
         series_thin(series, SERIES_SLOTS_MAX * 3 / 4);
-    if (series->length == series->capacity)
-        series->slots =
-            make_room(series->slots, &series->capacity, series->length, sizeof *series->slots);
+    series->slots =
+        make_room(series->slots, &series->capacity, series->length, sizeof *series->slots);
     append(series, &(struct slot){reading, reading, reading.time, 1, reading.value});
 }
 

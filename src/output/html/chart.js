@@ -161,7 +161,9 @@ class Chart {
         this.tip.style.left = `${Math.max(fitsRight ? left + 14 : left - 14 - width, 0)}px`;
         this.ring.classList.toggle('hairline', tip.y === undefined);
         this.ring.style.left = `${left}px`;
-        this.ring.style.top = `${tip.y === undefined ? 0 : this.graph.toDomYCoord(tip.y)}px`;
+        const top = tip.y === undefined ? 0 : (this.graph.toDomYCoord(tip.y) ?? 0);
+        this.ring.style.top = `${top}px`;
+        this.tip.style.top = `${Math.max(top - this.tip.offsetHeight, 0)}px`;
     }
 
     hideTip() {

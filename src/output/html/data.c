@@ -147,8 +147,9 @@ static void write_lane(FILE *out, const struct lane *lane, int64_t origin) {
         [HEAP_SAMPLED] = {"sampled", add_extremes}, [HEAP_COMMITTED] = {"committed", add_extremes},
         [FLOW_ALLOCATED] = {"allocated", add_sum},  [FLOW_PROMOTED] = {"promoted", add_sum},
     };
-    fprintf(out, "{\"thread\":%lld,\"flows_from\":%lld", (long long)lane->thread,
-            (long long)gcs_excess(lane->flows_from, origin));
+    bool is_thinned = lane->series[HEAP_BEFORE].width > 0 || lane->series[HEAP_AFTER].width > 0;
+    fprintf(out, "{\"thread\":%lld,\"thinned\":%s,\"flows_from\":%lld", (long long)lane->thread,
+            is_thinned ? "true" : "false", (long long)gcs_excess(lane->flows_from, origin));
     for (size_t i = 0; i < QUANTITY_COUNT; i++) {
         fprintf(out, ",\"%s\":", quantities[i].key);
         write_series(out, &lane->series[i], quantities[i].add, origin);

@@ -86,6 +86,8 @@ type Reading = [time: number, bytes: number];
 interface Lane {
     /** -1 for the whole process, and -2 for all the threads that have no lane of their own. */
     thread: number;
+    /** Whether `before` and `after` hold only the extremes of each stretch. */
+    thinned: boolean;
     before: Reading[];
     after: Reading[];
     sampled: Reading[];

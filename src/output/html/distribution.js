@@ -37,7 +37,7 @@ function plotBars({ drawingContext: context, dygraph: graph, plotArea: area }, b
 /** @param {ShownProcess} process */
 function distributionCard({ report, distribution }) {
     const bins = distribution.filter(([bin]) => bin > 0);
-    if (bins.length === 0) return undefined;
+    if (bins.length === 0 || !figure(report, 'pauses.max_ns')) return undefined;
     const bars = barsOf(bins);
     const middle = (/** @type {Bar} */ { from, to }) => (from + to) / 2;
     /** @type {Ticker} */

@@ -85,7 +85,10 @@ function printable(text) {
 
 /** @param {string[]} words */
 function commandLine(words) {
-    const quoted = (/** @type {string} */ word) => `'${word.replaceAll("'", "'\\''")}'`;
+    const quoted = (/** @type {string} */ word) =>
+        word.includes("'") && !/["$`\\!]/.test(word)
+            ? `"${word}"`
+            : `'${word.replaceAll("'", "'\\''")}'`;
     return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quoted(word))).join(' ');
 }
 

@@ -39,12 +39,12 @@ function outline(readings, [from, to]) {
 
 /**
  * Rows of time, bytes in use, bytes after a collection and bytes committed. What is in use climbs
- * to each size before and falls to each size after, so it is a saw tooth.
+ * to each size before and falls to each size after, so it is a saw tooth, unless teeth are missing.
  * @param {Lane} lane
  * @param {Span} span
  */
 function heapRows(lane, span) {
-    const climbs = lane.before.length + lane.sampled.length > 0;
+    const climbs = !lane.thinned && lane.before.length + lane.sampled.length > 0;
     /** @type {[number, ...(number | null)[]][]} */
     const rows = [];
     for (const [time, bytes] of outline(lane.before, span)) rows.push([time, bytes, null, null]);
@@ -109,13 +109,15 @@ function heapPanel({ report, timeline }, axis) {
         )
         .sort((a, b) => b.size - a.size)
         .map(({ lane }) => lane);
-    if (lanes.length === 0) return undefined;
+    const isMeasured = figure(report, 'bytes.max_heap') ?? figure(report, 'bytes.peak_memory');
+    if (lanes.length === 0 || !isMeasured) return undefined;
     let lane = lanes[0];
 
     const chart = axis.chart(
         'The size of the heap over time',
         () => {
-            const isSparse = lane.after.filter(([time]) => axis.contains(time)).length < 60;
+            const isSparse =
+                !lane.thinned && lane.after.filter(([time]) => axis.contains(time)).length < 60;
             return {
                 file: heapRows(lane, axis.span),
                 labels: ['time', 'used', 'after', 'committed'],
@@ -148,6 +150,12 @@ function heapPanel({ report, timeline }, axis) {
         showKey();
         chart.draw();
     });
-    const remark = markOf(report, 'bytes.max_heap') === '~' && 'These sizes are approximate.';
+    const remark = [
+        markOf(report, 'bytes.max_heap') === '~' && 'These sizes are approximate.',
+        lanes.some(({ thinned }) => thinned) &&
+            'The highest and the lowest of each short stretch are drawn.',
+    ]
+        .filter(Boolean)
+        .join(' ');
     return panel('heap', 'Heap', [key, lanes.length > 1 && chooser], chart, remark);
 }

@@ -81,8 +81,11 @@ function showProcess(process) {
 function chooseProcess(process) {
     const list = () => PAGE.querySelector('.processes .scroller');
     const top = list()?.scrollTop;
+    const place = () => list()?.getBoundingClientRect().top ?? 0;
+    const before = place();
     showProcess(process);
     list()?.scrollTo({ top });
+    scrollBy(0, place() - before);
     list()?.querySelectorAll('button')[DATA.shown.indexOf(process)].focus({ preventScroll: true });
 }
 

@@ -27,14 +27,14 @@ function plotPauses({ drawingContext: context, points, plotArea: area }, pauses,
     for (const point of points) byKind[pauses[point.idx].kind].push(point);
     for (const ofKind of [...byKind].sort((a, b) => b.length - a.length)) {
         const isCrowd = ofKind.length > area.w / 2;
-        const radius = isCrowd ? 1.4 : ofKind.length > area.w / 10 ? 2.2 : 3;
+        const radius = isCrowd ? 1.6 : ofKind.length > area.w / 10 ? 2.2 : 3;
         context.fillStyle = colour(colours[byKind.indexOf(ofKind)]);
         for (const { canvasx: left, canvasy: top, idx: row } of ofKind) {
             const width = pauses[row].length * pixelsPerNanosecond;
             context.globalAlpha = 0.17;
-            if (!isCrowd)
+            if (!isCrowd || width > 2)
                 context.fillRect(left - 0.5, top, Math.max(width, 1), area.y + area.h - top);
-            context.globalAlpha = isCrowd ? 0.6 : 1;
+            context.globalAlpha = isCrowd ? 0.7 : 1;
             context.beginPath();
             context.arc(left + width / 2, top, radius, 0, 2 * Math.PI);
             context.fill();
@@ -62,7 +62,7 @@ function pauseRange(pauses, isLogarithmic) {
  */
 function pausesPanel({ report, timeline }, axis) {
     const all = pausesOf(timeline);
-    if (all.length === 0) return undefined;
+    if (all.length === 0 || !figure(report, 'pauses.max_ns')) return undefined;
     const names = [...(report.collections?.kinds ?? []).map(({ name }) => name), 'pause'];
     const colours = kindColours(report);
     const longest = nearest(all, ({ length }) => -length);
@@ -144,6 +144,6 @@ function pausesPanel({ report, timeline }, axis) {
     const remark =
         count > all.length &&
         `${formatWhole(count)} pauses are drawn as ${formatWhole(all.length)} dots, each the ` +
-            'longest of its kind in a short stretch. The heap keeps its peaks and troughs likewise.';
+            'longest of its kind in a short stretch.';
     return panel('pauses', 'Pauses', key, chart, remark);
 }

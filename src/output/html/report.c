@@ -33,17 +33,10 @@ static void drop_timeline(struct page *page, size_t number) {
     page->timelines[number] = NULL;
 }
 
-// In the order of run_by_gc_time.
-static bool outranks(const struct run_process *a, const struct run_process *b) {
-    int64_t a_time = gcs_whole(&a->report->total.figures, GCS_GC_ELAPSED);
-    int64_t b_time = gcs_whole(&b->report->total.figures, GCS_GC_ELAPSED);
-    return a_time != b_time ? a_time > b_time : a->number < b->number;
-}
-
 // So that memory stays flat, a process loses its time line once enough others outrank it.
 static void rank_closed(struct page *page, const struct run_process *process) {
     size_t rank = page->closed_count++;
-    for (; rank > 0 && outranks(process, page->closed[rank - 1]); rank--)
+    for (; rank > 0 && run_outranks(process, page->closed[rank - 1]); rank--)
         page->closed[rank] = page->closed[rank - 1];
     page->closed[rank] = process;
     if (page->closed_count > PAGE_PROCESSES_MAX)

@@ -34,14 +34,19 @@ function headline(report) {
             of('collections.count'),
             isOneToOne ? undefined : phrase('pauses.count', 'in _ pauses'),
         ),
+        Boolean(numberAt(report, 'stalls.count')) &&
+            tile('Stalled', of('stalls.total_ns'), phrase('stalls.max_ns', 'longest _')),
         tile('Concurrent CPU', of('concurrent.cpu_ns'), 'beside the program'),
         tile(
             'Allocated',
             of('bytes.allocated'),
-            phrase('rates.alloc_bytes_per_mut_second', '_ while running'),
+            phrase(
+                'rates.alloc_bytes_per_mut_second',
+                `_ of MUT${of('time.mut.cpu_ns') ? ' CPU' : ''}`,
+            ),
         ),
         of('bytes.max_heap')
-            ? tile('Largest heap', of('bytes.max_heap'), phrase('bytes.max_live', '_ live at most'))
+            ? tile('Largest heap', of('bytes.max_heap'), phrase('bytes.max_live', 'max live _'))
             : tile('Peak RSS', of('bytes.max_rss')),
         tile('Elapsed', of('time.total.elapsed_ns'), phrase('time.total.cpu_ns', '_ of CPU')),
     ];
@@ -105,19 +110,20 @@ function pageHeader(report) {
     const source = report && sourceOf(report);
     const title = command.length > 0 ? commandLine(command) : (source ?? 'Garbage collection');
     document.title = printable(`${title.slice(0, 80)} · gcstats`);
+    const isWhole = DATA.census.processes < 2 || source === title;
     const facts = [
         [report?.runtime, report?.version].filter(Boolean).join(' '),
         report?.collector,
         report?.pid !== undefined && `pid ${report.pid}`,
         report?.started_unix_ms !== undefined && formatDate(report.started_unix_ms),
-        describeExit(exit),
-        source !== title && source,
+        isWhole ? describeExit(exit) : source,
     ];
     return element(
         'header',
         '',
         element('p', 'brand', 'gcstats'),
         element('h1', '', title),
+        !isWhole && exit && element('p', 'facts', describeExit(exit)),
         element('p', 'facts', ...facts.map((fact) => fact && element('span', '', fact))),
     );
 }

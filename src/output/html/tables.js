@@ -84,7 +84,7 @@ function kindsCard(report) {
     const paused = kinds.reduce((sum, kind) => sum + (kind.elapsed_ns ?? 0), 0);
     const rows = table(used, {
         kind: (kind) => keyed(colours[kinds.indexOf(kind)], kind.name),
-        collections: ({ count }) => formatLike(report, 'collections.count', count),
+        collections: ({ count }) => count > 0 && formatLike(report, 'collections.count', count),
         pauses: ({ pauses }) => formatLike(report, 'pauses.count', pauses),
         paused: ({ elapsed_ns: time }) =>
             withBar(formatLike(report, 'time.gc.elapsed_ns', time), (time ?? 0) / paused),

@@ -10,7 +10,9 @@ function utilisationCard({ report, timeline }, axis) {
         ...window,
         x: Math.log10(window.window_ns),
         length: withoutSpareZeros(formatDuration(window.window_ns)),
-        share: markOf(report, `utilisation.${name}.minimum`) + FORMATS.share(window.minimum),
+        share:
+            (window.minimum > 0 ? markOf(report, `utilisation.${name}.minimum`) : '') +
+            FORMATS.share(window.minimum),
         start: formatMoment(window.at_ns, window.window_ns / 2),
     }));
     if (windows.length === 0 || timeline.pauses.every((pauses) => pauses.length === 0))

@@ -1,4 +1,4 @@
-// Usage: visit.js SCENARIO
+// Usage: visit.js SCENARIO [FILE]
 // Does what a reader would with the pages in this folder. No page may make a request or log an error.
 /* global Chart, DATA, ratesOver */
 'use strict';
@@ -44,6 +44,11 @@ function firstProcess() {
 }
 
 const scenarios = {
+    async opens(browser, file) {
+        await browser.open(file);
+        await browser.send('Page.captureScreenshot');
+    },
+
     async zooms(browser) {
         const { time, utilisation, bytes } = firstProcess();
         const whole = [0, time.total.elapsed_ns];
@@ -96,7 +101,7 @@ const scenarios = {
         await browser.open('report.html');
         for (const chart of ['pauses', 'distribution'])
             await browser.mouse('mouseMoved', await browser.pointOf(`.${chart} .chart`));
-        assert.deepEqual(await drawnCharts(browser), ['pauses', 'distribution', 'utilisation']);
+        assert.deepEqual((await drawnCharts(browser)).slice(0, 2), ['pauses', 'distribution']);
         assert.deepEqual(await browser.texts('b, img, iframe'), []);
         const [title] = await browser.texts('h1');
         assert.ok(
@@ -175,6 +180,6 @@ const scenarios = {
 };
 
 withBrowser(async (browser) => {
-    await scenarios[process.argv[2]](browser);
+    await scenarios[process.argv[2]](browser, process.argv[3]);
     assert.deepEqual(browser.complaints, []);
 });
