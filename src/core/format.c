@@ -1,46 +1,53 @@
 #include "core/format.h"
 
-#include <inttypes.h>
-#include <stdio.h>
+#include <limits.h>
 
 static const struct gcs_string not_measured = {"-"};
 
+// printf is not used here: it would take the host program's decimal mark, and most of the time of
+// -v.
 static struct gcs_string joined(const char *first, const char *second) {
     struct gcs_string result;
-    snprintf(result.text, sizeof result.text, "%.40s%.20s", first, second);
+    size_t length = 0;
+    for (; *first && length + 1 < sizeof result.text; first++)
+        result.text[length++] = *first;
+    for (; *second && length + 1 < sizeof result.text; second++)
+        result.text[length++] = *second;
+    result.text[length] = '\0';
     return result;
+}
+
+// At least `least` digits, with `mark` before each of the last `marks` groups of `group` of them.
+static struct gcs_string digits_of(uint64_t number, int least, char mark, int group, int marks) {
+    char text[sizeof(struct gcs_string)];
+    char *first = text + sizeof text - 1;
+    *first = '\0';
+    for (int count = 0, next_mark = group; number > 0 || count < least; count++, number /= 10) {
+        if (count == next_mark && marks-- > 0) {
+            *--first = mark;
+            next_mark += group;
+        }
+        *--first = (char)('0' + number % 10);
+    }
+    return joined(first, "");
 }
 
 struct gcs_string gcs_format_whole(int64_t number) {
-    if (number < 0)
-        return not_measured;
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%" PRId64, number);
-    struct gcs_string result = {""};
-    char *out = result.text;
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *out++ = ',';
-        *out++ = digits[i];
-    }
-    return result;
+    return number < 0 ? not_measured : digits_of((uint64_t)number, 1, ',', 3, INT_MAX);
 }
 
 struct gcs_string gcs_format_fixed(double number, int decimals) {
-    if (!(number >= 0))
-        return not_measured;
-    // printf would use the host program's decimal mark, so it is given whole numbers only.
     double scale = 1;
     for (int i = 0; i < decimals; i++)
         scale *= 10;
-    char digits[40];
-    int length = snprintf(digits, sizeof digits, "%0*.0f", decimals + 1, number * scale);
-    if (length >= (int)sizeof digits)
+    double scaled = number * scale;
+    if (!(scaled >= 0 && scaled < 1.8e19))
         return not_measured;
-    struct gcs_string result;
-    snprintf(result.text, sizeof result.text, "%.*s%s%.20s", length - decimals, digits,
-             decimals > 0 ? "." : "", digits + length - decimals);
-    return result;
+    // A tie goes to the even digit, as in printf.
+    uint64_t whole = (uint64_t)scaled;
+    double rest = scaled - (double)whole;
+    whole += rest > 0.5 || (rest == 0.5 && whole % 2);
+    return digits_of(whole, decimals + 1, '.', decimals, decimals > 0);
 }
 
 static struct gcs_string three_digits(double number, const char *unit) {
@@ -114,10 +121,7 @@ struct gcs_string gcs_format_marked(struct gcs_string number, enum gcs_accuracy 
                                     struct gcs_style style) {
     if (strcmp(number.text, not_measured.text) == 0)
         return number;
-    struct gcs_string result;
-    snprintf(result.text, sizeof result.text, "%s%.56s", gcs_accuracy_mark(accuracy, style),
-             number.text);
-    return result;
+    return joined(gcs_accuracy_mark(accuracy, style), number.text);
 }
 
 struct gcs_string gcs_format_field(const struct gcs_figures *figures, enum gcs_field field,

@@ -48,6 +48,11 @@ const char *gcs_printable(char *buffer, size_t size, struct gcs_text text) {
     size_t ellipsis_at = 0;
     for (size_t i = 0; i < text.length;) {
         const unsigned char *at = (const unsigned char *)text.bytes + i;
+        if (*at >= ' ' && *at <= '~' && used + 5 <= size) {
+            buffer[used++] = text.bytes[i++];
+            ellipsis_at = used;
+            continue;
+        }
         size_t length = character_length(at, text.length - i);
         bool escaped = length == 0 || is_control(at, length);
         size_t needed = escaped ? 4 : length;

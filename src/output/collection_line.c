@@ -1,58 +1,102 @@
 #include "output/collection_line.h"
 
-#include <inttypes.h>
+#include "output/line.h"
 
-static void print_right(FILE *out, const char *before, const char *text, int width) {
-    int padding = width - (int)gcs_text_width(text);
-    fprintf(out, "%s%*s%s", before, padding > 0 ? padding : 0, "", text);
+static void add_string(struct line *line, const char *text) {
+    while (*text)
+        *line->end++ = *text++;
 }
 
-static void print_slots(FILE *out, const char *label, const struct gcs_event *event,
-                        enum gcs_value before, enum gcs_value after) {
-    if (gcs_event_has(event, before))
-        fprintf(out, "  %s %s -> %s", label, gcs_format_whole(event->values[before]).text,
-                gcs_format_whole(gcs_event_get(event, after)).text);
+static void add_spaces(struct line *line, int64_t count) {
+    for (; count > 0; count--)
+        *line->end++ = ' ';
 }
 
-static void print_sizes(FILE *out, const struct gcs_event *event) {
+static void add_right(struct line *line, const char *before, struct gcs_string number) {
+    enum { NUMBER_WIDTH = 8 };
+    add_string(line, before);
+    add_spaces(line, NUMBER_WIDTH - (int64_t)gcs_text_width(number.text));
+    add_string(line, number.text);
+}
+
+// Returns its width.
+static int64_t add_printable(struct line *line, struct gcs_text text) {
+    const char *safe = gcs_printable(line->end, LINE_TEXT_MAX, text);
+    line->end += strlen(safe);
+    return (int64_t)gcs_text_width(safe);
+}
+
+static void add_slots(struct line *line, const char *label, const struct gcs_event *event,
+                      enum gcs_value before, enum gcs_value after) {
+    if (!gcs_event_has(event, before))
+        return;
+    add_string(line, label);
+    add_string(line, gcs_format_whole(event->values[before]).text);
+    LINE_ADD(line, " -> ");
+    add_string(line, gcs_format_whole(gcs_event_get(event, after)).text);
+}
+
+static void add_sizes(struct line *line, const struct gcs_event *event) {
     if (gcs_event_has(event, GCS_HEAP_BEFORE) || gcs_event_has(event, GCS_HEAP_AFTER)) {
-        print_right(out, "  ", gcs_format_size(gcs_event_get(event, GCS_HEAP_BEFORE)).text, 8);
-        print_right(out, " -> ", gcs_format_size(gcs_event_get(event, GCS_HEAP_AFTER)).text, 8);
+        add_right(line, "  ", gcs_format_size(gcs_event_get(event, GCS_HEAP_BEFORE)));
+        add_right(line, " -> ", gcs_format_size(gcs_event_get(event, GCS_HEAP_AFTER)));
     } else if (gcs_event_has(event, GCS_ALLOCATED)) {
-        print_right(out, "  allocated ", gcs_format_size(event->values[GCS_ALLOCATED]).text, 8);
+        add_right(line, "  allocated ", gcs_format_size(event->values[GCS_ALLOCATED]));
     }
     if (gcs_event_has(event, GCS_PROMOTED))
-        print_right(out, "  promoted ", gcs_format_size(event->values[GCS_PROMOTED]).text, 8);
-    print_slots(out, "live", event, GCS_LIVE_SLOTS_BEFORE, GCS_LIVE_SLOTS_AFTER);
-    print_slots(out, "free", event, GCS_FREE_SLOTS_BEFORE, GCS_FREE_SLOTS_AFTER);
+        add_right(line, "  promoted ", gcs_format_size(event->values[GCS_PROMOTED]));
+    add_slots(line, "  live ", event, GCS_LIVE_SLOTS_BEFORE, GCS_LIVE_SLOTS_AFTER);
+    add_slots(line, "  free ", event, GCS_FREE_SLOTS_BEFORE, GCS_FREE_SLOTS_AFTER);
+}
+
+// Whose it is, when it began, and its number.
+static void add_identity(struct line *line, const struct gcs_process *process,
+                         const struct gcs_event *collection) {
+    LINE_ADD(line, "[");
+    add_printable(line, gcs_text_of(process->details[GCS_DETAIL_RUNTIME]));
+    if (process->pid >= 0) {
+        LINE_ADD(line, " ");
+        line_add_whole(line, process->pid);
+    }
+    if (gcs_event_has(collection, GCS_THREAD) && process->thread_count > 1) {
+        LINE_ADD(line, "/");
+        line_add_whole(line, collection->values[GCS_THREAD]);
+    }
+    LINE_ADD(line, "]");
+    if (gcs_event_has(collection, GCS_TIME)) {
+        int64_t since = gcs_excess(collection->values[GCS_TIME], gcs_process_origin(process));
+        add_right(line, " ", gcs_format_fixed((double)since / 1e9, 3));
+        LINE_ADD(line, " s");
+    }
+    LINE_ADD(line, "  #");
+    const char *number = line->end;
+    line_add_whole(line, gcs_event_has(collection, GCS_SERIAL)
+                             ? collection->values[GCS_SERIAL]
+                             : gcs_summary_get(&process->total, GCS_COLLECTIONS_COUNT));
+    add_spaces(line, 4 - (line->end - number));
 }
 
 void print_collection_line(FILE *out, const struct gcs_process *process,
                            const struct gcs_event *collection, struct gcs_style style) {
-    char text[128];
-    fprintf(out, "%s[%s", gcs_dim(style),
-            gcs_printable(text, sizeof text, gcs_text_of(process->details[GCS_DETAIL_RUNTIME])));
-    if (process->pid >= 0)
-        fprintf(out, " %" PRId64, process->pid);
-    if (gcs_event_has(collection, GCS_THREAD) && process->thread_count > 1)
-        fprintf(out, "/%" PRId64, collection->values[GCS_THREAD]);
-    fputc(']', out);
-    if (gcs_event_has(collection, GCS_TIME)) {
-        int64_t since = gcs_excess(collection->values[GCS_TIME], gcs_process_origin(process));
-        fprintf(out, " %8s s", gcs_format_fixed((double)since / 1e9, 3).text);
+    struct line line;
+    line_start(&line);
+    add_string(&line, gcs_dim(style));
+    add_identity(&line, process, collection);
+    add_string(&line, gcs_plain(style));
+    LINE_ADD(&line, " ");
+    add_string(&line, collection->flags & GCS_MAJOR ? gcs_bold(style) : "");
+    add_spaces(&line, 7 - add_printable(&line, collection->name));
+    add_string(&line, gcs_plain(style));
+    add_right(&line, " ", gcs_format_duration(gcs_event_get(collection, GCS_ELAPSED), style));
+    add_sizes(&line, collection);
+    if (collection->cause.length > 0) {
+        LINE_ADD(&line, "  (");
+        add_printable(&line, collection->cause);
+        LINE_ADD(&line, ")");
     }
-    int64_t number = gcs_event_has(collection, GCS_SERIAL)
-                         ? collection->values[GCS_SERIAL]
-                         : gcs_summary_get(&process->total, GCS_COLLECTIONS_COUNT);
-    fprintf(out, "  #%-4" PRId64 "%s %s%-7s%s", number, gcs_plain(style),
-            collection->flags & GCS_MAJOR ? gcs_bold(style) : "",
-            gcs_printable(text, sizeof text, collection->name), gcs_plain(style));
-    print_right(out, " ", gcs_format_duration(gcs_event_get(collection, GCS_ELAPSED), style).text,
-                8);
-    print_sizes(out, collection);
-    if (collection->cause.length > 0)
-        fprintf(out, "  (%s)", gcs_printable(text, sizeof text, collection->cause));
-    fprintf(out, "%s%s%s\n", collection->flags & GCS_FORCED ? "  +forced" : "",
-            collection->flags & GCS_COMPACTED ? "  +compacted" : "",
-            collection->flags & GCS_IMMEDIATE_SWEEP ? "  +immediate_sweep" : "");
+    add_string(&line, collection->flags & GCS_FORCED ? "  +forced" : "");
+    add_string(&line, collection->flags & GCS_COMPACTED ? "  +compacted" : "");
+    add_string(&line, collection->flags & GCS_IMMEDIATE_SWEEP ? "  +immediate_sweep" : "");
+    LINE_ADD(&line, "\n");
+    line_write(&line, out);
 }

@@ -8,6 +8,8 @@
 
 #include "system/memory.h"
 
+enum { BUFFER_SIZE = 128 * 1024 };
+
 void destination_use_standard(struct destination *destination, FILE *file) {
     *destination =
         (struct destination){.path = file == stdout ? "standard output" : "standard error",
@@ -50,6 +52,9 @@ bool destination_open(struct destination *destination, const char *path, bool ap
         return fail(problem, "cannot write to %s: %s", path, strerror(errno));
     fstat(file, &destination->status);
     destination->file = must_have(fdopen(file, "w"));
+    // With the usual 4 KiB, system calls are half the cost of a streamed output.
+    destination->buffer = must_have(malloc(BUFFER_SIZE));
+    setvbuf(destination->file, destination->buffer, _IOFBF, BUFFER_SIZE);
     return true;
 }
 
@@ -128,6 +133,7 @@ bool destination_close(struct destination *destination, struct problem *problem)
     if (!destination->is_standard)
         note_failure(destination, fclose(destination->file) != 0);
     destination->file = NULL;
+    free(destination->buffer);
     free(destination->replaced_path);
     if (destination->created && !destination->begun)
         unlink(destination->path);

@@ -11,6 +11,7 @@
 struct destination {
     const char *path; // for messages
     FILE *file;
+    char *buffer;
     struct stat status;
     bool is_standard; // stdout or stderr, which the program may be writing to as well
     bool appends;

@@ -7,7 +7,7 @@
 #include "system/memory.h"
 
 // Tracks within a process. A runtime's threads are numbered from the last.
-enum { PHASE_TRACK = 1, PAUSE_TRACK, FIRST_THREAD_TRACK };
+enum { NO_TRACK, PHASE_TRACK, PAUSE_TRACK, FIRST_THREAD_TRACK };
 
 struct traced_process {
     bool has_origin;
@@ -48,6 +48,8 @@ static struct traced_process *traced(struct trace *trace, const struct run_proce
 
 static void add_microseconds(struct line *line, int64_t nanoseconds) {
     line_add_whole(line, nanoseconds / 1000);
+    if (nanoseconds % 1000 == 0)
+        return;
     char *point = line->end;
     line_add_whole(line, 1000 + nanoseconds % 1000);
     *point = '.';
@@ -62,8 +64,10 @@ static void open_record(struct line *line, char phase, struct gcs_text name,
     line_add_json_text(line, name);
     LINE_ADD(line, ",\"pid\":");
     line_add_whole(line, (int64_t)process->number);
-    LINE_ADD(line, ",\"tid\":");
-    line_add_whole(line, track);
+    if (track != NO_TRACK) {
+        LINE_ADD(line, ",\"tid\":");
+        line_add_whole(line, track);
+    }
     LINE_ADD(line, ",\"ts\":");
     add_microseconds(line, time);
 }
@@ -98,7 +102,7 @@ static void add_heap_counter(struct line *line, const struct run_process *proces
                              const struct gcs_event *event, enum gcs_value used, int64_t time) {
     if (!gcs_event_has(event, used))
         return;
-    open_record(line, 'C', GCS_TEXT("heap"), process, PAUSE_TRACK, time);
+    open_record(line, 'C', GCS_TEXT("heap"), process, NO_TRACK, time);
     if (gcs_event_has(event, GCS_THREAD)) {
         LINE_ADD(line, ",\"id\":");
         line_add_whole(line, event->values[GCS_THREAD]);
