@@ -27,7 +27,8 @@ static struct run *start_run(struct gcs_stream **stream) {
     return run;
 }
 
-static const struct utilisation *end_run(struct run *run, struct gcs_stream *stream, int64_t length) {
+static const struct utilisation *end_run(struct run *run, struct gcs_stream *stream,
+                                         int64_t length) {
     gcs_send_phase(stream, GCS_PHASE_END, ORIGIN + length, GCS_UNKNOWN);
     gcs_send_mark(stream, GCS_EVENT_CLOSE);
     return run->processes[0]->utilisation;
@@ -45,7 +46,8 @@ static void check_against_brute_force(const struct utilisation *curve, int64_t t
         int64_t worst = 0;
         for (int64_t start = 0; start + width <= ticks; start++)
             worst = gcs_max(worst, before[start + width] - before[start]);
-        assert_true(curve[i].minimum == (double)((width - worst) * TICK) / (double)windows[i].length);
+        assert_true(curve[i].minimum ==
+                    (double)((width - worst) * TICK) / (double)windows[i].length);
         int64_t at = curve[i].at / TICK;
         assert_int_equal(before[at + width] - before[at], worst);
     }
@@ -67,7 +69,8 @@ TEST(it_equals_brute_force_for_one_thread_and_for_several_that_report_late) {
                 while (next[thread] < gcs_min(until, ticks)) {
                     int64_t start = next[thread];
                     int64_t length = gcs_min(random_below(&seed, longest), ticks - start);
-                    send_pause(stream, threads > 1 ? thread : GCS_UNKNOWN, ORIGIN + start * TICK, length * TICK);
+                    send_pause(stream, threads > 1 ? thread : GCS_UNKNOWN, ORIGIN + start * TICK,
+                               length * TICK);
                     memset(&paused[start], true, (size_t)length);
                     next[thread] += length + 1 + random_below(&seed, 2 * longest * threads);
                 }
@@ -104,7 +107,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_equals_brute_force_for_one_thread_and_for_several_that_report_late),
         cmocka_unit_test(it_is_absent_without_times_and_whole_without_pauses),
-        cmocka_unit_test(past_its_memory_the_long_windows_are_labelled_and_the_short_ones_stay_exact),
+        cmocka_unit_test(
+            past_its_memory_the_long_windows_are_labelled_and_the_short_ones_stay_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,8 +3,8 @@
 #include "core/clock.h"
 
 int main(void) {
-    static const char *const names[] = {"=1+1", "@SUM(A1)", "a,\"b\";c\\", "line\nbreak\r", "\033[31m\xff",
-                                        "</script><b>"};
+    static const char *const names[] = {"=1+1",          "@SUM(A1)",     "a,\"b\";c\\",
+                                        "line\nbreak\r", "\033[31m\xff", "</script><b>"};
     struct gcs_channel channel;
     struct gcs_greeting greeting = {"\"} 1\n=evil", GCS_HELLO_EMBEDDED, gcs_now(), 0, -1};
     if (!gcs_channel_open(&channel, &greeting))
