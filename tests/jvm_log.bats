@@ -162,6 +162,15 @@ LOG
     check 'p.lost_events == 10 and p.accuracy["collections.count"] == "lower-bound"'
 }
 
+@test "a pause counts where a cut line has run into it" {
+    local log=$FIXTURES/jvm/g1-17.log
+    sed -z 's/Metaspace: [^\n]*\n/Metasp/g' "$log" >joined.log
+    reads_as "$log" joined.log
+    log=$AWKWARD/jdk21-parallel-minimal.log
+    sed '5{N;s/\n//}' "$log" >joined.log
+    reads_as "$log" joined.log
+}
+
 @test "what a log does not give is absent" {
     grep -v 'gc,phases\|gc,heap' "$FIXTURES/jvm/zgc-25.log" >plain.log
     read_log plain.log

@@ -123,6 +123,8 @@ teardown() {
 @test "compressed files" {
     need xz bzip2
     each_text_log gzip
+    { head -n 99 "$G1" | gzip && tail -n +100 "$G1" | gzip; } >two-members.gz
+    reads_as "$G1" two-members.gz
     xz <"$G1" >log.xz
     bzip2 <"$G1" >log.bz2
     reads_as "$G1" log.xz
@@ -292,6 +294,17 @@ teardown() {
     refuses "damaged.gz: it is a damaged archive" damaged.gz
     refuses "folder: it holds no GC log" folder
     refuses "gcstats: cannot read $GCSTATS" "$GCSTATS"
+}
+
+@test "a compressed log with any byte changed is refused" {
+    local offset
+    gzip -n <"$PLAIN" >whole.gz
+    for offset in {60..400..20}; do
+        cp whole.gz damaged.gz
+        od -An -tu1 -j "$offset" -N 1 whole.gz | awk '{ printf "%c", $1 % 100 + 1 }' |
+            dd of=damaged.gz bs=1 seek="$offset" conv=notrunc status=none
+        refuses "damaged.gz: it is a damaged archive" damaged.gz
+    done
 }
 
 @test "lines that were not understood are counted, with the first one's number" {

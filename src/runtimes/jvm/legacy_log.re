@@ -224,11 +224,19 @@ static bool is_table_row(const char *line) {
     */
 }
 
+static bool is_heap_summary(const char *cursor) {
+    const char *marker;
+    /*!local:re2c
+        "Heap" " "* "\n" { return true; }
+        * { return false; }
+    */
+}
+
 static void read_line(struct legacy_decoder *decoder, const char *line, const char *end) {
     struct log_run *run = &decoder->run;
     if (decoder->depth == 0 && is_table_row(line))
         return;
-    if (run->stream && gcs_text_equal(gcs_text_between(line, end), GCS_TEXT("Heap\n"))) {
+    if (run->stream && is_heap_summary(line)) {
         run->exiting = true;
         run->heap_at_exit = GCS_UNKNOWN;
     } else if (run->stream && run->exiting) {

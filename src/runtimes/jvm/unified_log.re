@@ -262,13 +262,14 @@ static bool is_exiting(const struct decoder *decoder) {
 // The program's output, or the stump of another line, may come before the decorations.
 static void search_line(struct decoder *decoder, const char *from, const char *end) {
     bool understood = true;
-    for (const char *at = from; at < end; at++) {
+decoder->line = from;
+for (const char *at = from; at < end; at++) {
         const char *work = *at == 'G' ? after_number(at) : NULL;
         if (!work && !may_begin_message(decoder->line, at))
             continue;
         decoder->message = at;
         if (work) {
-            decoder->indent = (size_t)(at - decoder->line);
+            decoder->indent = (size_t)(at - from);
             understood = read_work(decoder, at + strlen("GC("), work) && understood;
         } else if (read_other(decoder, at, end)) {
             break;
@@ -280,6 +281,14 @@ static void search_line(struct decoder *decoder, const char *from, const char *e
         log_run_exit_line(&decoder->processes.list[0]->run, decoder->line, end);
 }
 
+// Where a cut file was joined to the next, two messages share a line. Looking into every line would
+// be slow, but a pause ends in a time with three decimals, and one by itself is short.
+static bool may_hide_pause(const char *work, const char *end) {
+    enum { TIME_LENGTH = sizeof ".000ms\n" - 1, PAUSE_MIN = 40, LONE_PAUSE_MAX = 96 };
+    return end - work > (*work == 'P' ? LONE_PAUSE_MAX : PAUSE_MIN) && end[-3] == 'm' &&
+           (end[-TIME_LENGTH] == '.' || end[-TIME_LENGTH] == ',');
+}
+
 static void read_line(struct decoder *decoder, const char *line, const char *end) {
     decoder->line = line;
     const char *work =
@@ -289,10 +298,10 @@ static void read_line(struct decoder *decoder, const char *line, const char *end
         return;
     }
     decoder->message = line + decoder->indent;
-    if (read_work(decoder, decoder->message + strlen("GC("), work))
-        return;
-    decoder->processes.input->not_understood(decoder->processes.input, line);
-    search_line(decoder, work, end);
+    bool understood = read_work(decoder, decoder->message + strlen("GC("), work);
+    if (!understood)
+        decoder->processes.input->not_understood(decoder->processes.input, line);
+    if (!understood || may_hide_pause(work, end)) search_line(decoder, work, end);
 }
 
 static void feed(void *decoder, const char *line, const char *end) {

@@ -4,7 +4,7 @@
 
 #include "source/log/file.h"
 
-enum packing { PACKING_NONE, PACKING_UTF16, PACKING_COMPRESSED, PACKING_ARCHIVE };
+enum packing { PACKING_NONE, PACKING_UTF16, PACKING_GZIP, PACKING_COMPRESSED, PACKING_ARCHIVE };
 
 // This many bytes from the start of a file are enough to tell.
 enum { PACKING_HEAD_SIZE = 512 };
