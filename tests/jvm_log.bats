@@ -28,6 +28,7 @@ check_understood() {
 check_pauses() {
     local pauses
     pauses=$(sed -nE 's/.*GC\([0-9]+\) ([YyO]: )?Pause .* ([0-9.]+)ms$/\2/p' "$1" | jq -s .)
+    # shellcheck disable=SC2016 # these are jq's variables
     check "$pauses"' as $all | p.pauses | .count == ($all | length) and .count > 0
         and near(.total_ns; ($all | add) * 1e6; 0; 1) and near(.max_ns; ($all | max) * 1e6; 0; 1)'
 }

@@ -19,6 +19,7 @@ each_text_log() {
 }
 
 prefixed() {
+    # shellcheck disable=SC2016 # this is awk
     each_text_log awk -v prefix="$1" '{ print prefix $0 }'
 }
 
@@ -191,6 +192,12 @@ teardown() {
     grep -v Using "$AWKWARD/jdk17-g1-restart.log" >headless.log
     read_log headless.log
     check '.processes | length == 2'
+}
+
+@test "a run that is appended many times counts each time" {
+    for _ in {1..300}; do cat "$PLAIN"; done >many.log
+    read_log many.log
+    check '.processes | length == 300 and all(.pauses.count == 26)'
 }
 
 @test "the rotated files of two processes are not mixed" {

@@ -123,6 +123,11 @@ workers_in_log() {
     check '.processes | map(.threads | length) == [2, 2]'
 }
 
+@test "v8 log: a worker's younger clock is not taken for a rotated file" {
+    read_log "$FIXTURES/v8/node20-workers.log"
+    check 'p.collections.count == 55 and (p.threads | length) == 4'
+}
+
 @test "v8 log: one that starts late counts neither the time nor the bytes before it" {
     {
         scavenge 1 0x5500 3600000

@@ -10,7 +10,7 @@
 #include "core/event.h"
 
 // re2c lists the temporaries of a whole file for each scanner in it.
-#define SCAN_TAG(name) __attribute__((unused)) const char *name = NULL
+#define SCAN_TAG(name) __attribute__((unused)) const char *(name) = NULL
 
 #define SCAN_KIB (INT64_C(1) << 10)
 #define SCAN_MIB (INT64_C(1) << 20)

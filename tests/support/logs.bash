@@ -1,6 +1,7 @@
+# shellcheck shell=bash
 # For the tests of `gcstats read`.
 
-AWKWARD=$FIXTURES/awkward
+export AWKWARD=$FIXTURES/awkward
 
 # read_log [OPTION...] FILE...: leaves report.json and report.txt.
 read_log() {

@@ -128,6 +128,9 @@ static int64_t find_last_line(const struct piece *piece, const struct piece *oth
 
 // Leaves only one copy of what the two share, and says whether there was any.
 static bool trim_overlap(struct piece *before, struct piece *piece) {
+    // A file that goes back to where it began has been restarted, however alike the runs are.
+    if (before->file == piece->file && before->first.key == piece->first.key)
+        return false;
     int64_t shared = find_last_line(before, piece);
     if (shared >= 0) {
         before->to = gcs_max(before->from, before->last.begin);

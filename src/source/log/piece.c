@@ -76,7 +76,7 @@ static struct sampler sampler_of(const struct piece *whole, int64_t samples) {
         {.file = whole->file}, whole, gcs_max((whole->end - whole->begin) / samples, STRIDE_MIN)};
 }
 
-// Where processes take turns, time falls at every turn and says nothing about the order.
+// Where processes or workers take turns, time falls at a turn and says nothing about the order.
 static bool needs_cutting(const struct piece *whole) {
     struct sampler sampler = sampler_of(whole, SAMPLES);
     uint64_t writers[SAMPLES + 2] = {whole->first.writer};
@@ -84,6 +84,8 @@ static bool needs_cutting(const struct piece *whole) {
     bool fell = false;
     for (struct stamp before = whole->first, now = before; next_sample(&sampler, &now);
          before = now) {
+        if (before.by_worker || now.by_worker)
+            return false;
         fell |= falls(&before, &now);
         if (now.writer == before.writer || writer_count == GCS_COUNT_OF(writers))
             continue;

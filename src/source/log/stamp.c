@@ -136,6 +136,7 @@ struct stamp stamp_line(struct stamper *stamper, int64_t offset) {
     stamp.end = line_end(stamper, offset, raw);
     int64_t clock = gcs_min(listener.time >= 0 ? listener.time : listener.cpu, SCAN_MAX);
     stamp.key = stamper->file->has_no_clock ? scan_multiply(stamp.serial, GCS_SECOND) : clock;
+    stamp.by_worker = listener.thread > 0;
     stamp.writer = (uint64_t)stamp.pid * 1000003 + (uint64_t)listener.thread;
     for (size_t i = 0; i < unwrapped.speaker.length; i++)
         stamp.writer = stamp.writer * 131 + (uint8_t)unwrapped.speaker.bytes[i];

@@ -11,6 +11,7 @@ struct stamp {
     int64_t key;
     int64_t calendar, serial, pid;
     uint64_t writer; // differs between processes and threads that the line names
+    bool by_worker;  // a thread other than the first, which may have a clock of its own
     bool opens_run;  // the decoder had a use for the line
     bool finishes;
     bool may_lag; // the serial number is that of a long cycle, which later ones may have overtaken
