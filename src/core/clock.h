@@ -9,9 +9,13 @@
 #define GCS_MILLISECOND INT64_C(1000000)
 #define GCS_SECOND INT64_C(1000000000)
 
+static inline int64_t gcs_nanoseconds(struct timespec time) {
+    return time.tv_sec * GCS_SECOND + time.tv_nsec;
+}
+
 static inline int64_t gcs_clock(clockid_t clock) {
     struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? now.tv_sec * GCS_SECOND + now.tv_nsec : -1;
+    return clock_gettime(clock, &now) == 0 ? gcs_nanoseconds(now) : -1;
 }
 
 static inline int64_t gcs_now(void) { return gcs_clock(CLOCK_MONOTONIC); }

@@ -45,8 +45,18 @@ void gcs_send_accuracy(struct gcs_stream *stream, enum gcs_field field,
     send_simple(stream, GCS_EVENT_ACCURACY, field, 0, GCS_TEXT(""), accuracy);
 }
 
+void gcs_send_accuracies(struct gcs_stream *stream, const enum gcs_field *fields, size_t count,
+                         enum gcs_accuracy accuracy) {
+    for (size_t i = 0; i < count; i++)
+        gcs_send_accuracy(stream, fields[i], accuracy);
+}
+
 void gcs_send_kind(struct gcs_stream *stream, const char *name, unsigned flags) {
-    send_simple(stream, GCS_EVENT_TALLY, 0, flags, gcs_text_of(name), 0);
+    gcs_send_tally(stream, name, flags, 0);
+}
+
+void gcs_send_tally(struct gcs_stream *stream, const char *kind, unsigned flags, int64_t count) {
+    send_simple(stream, GCS_EVENT_TALLY, 0, flags, gcs_text_of(kind), count);
 }
 
 void gcs_send_figure(struct gcs_stream *stream, enum gcs_field field, int64_t amount,

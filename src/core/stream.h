@@ -33,9 +33,13 @@ void gcs_send_note(struct gcs_stream *stream, const char *sentence);
 void gcs_send_unobserved(struct gcs_stream *stream, const char *reason);
 void gcs_send_phase(struct gcs_stream *stream, enum gcs_phase phase, int64_t time, int64_t cpu);
 void gcs_send_accuracy(struct gcs_stream *stream, enum gcs_field field, enum gcs_accuracy accuracy);
+void gcs_send_accuracies(struct gcs_stream *stream, const enum gcs_field *fields, size_t count,
+                         enum gcs_accuracy accuracy);
 
 // `flags` is GCS_MAJOR or 0.
 void gcs_send_kind(struct gcs_stream *stream, const char *name, unsigned flags);
+// Collections of which only the number is known.
+void gcs_send_tally(struct gcs_stream *stream, const char *kind, unsigned flags, int64_t count);
 
 // `flags` is GCS_TOTAL or 0. An unknown amount sends nothing.
 void gcs_send_figure(struct gcs_stream *stream, enum gcs_field field, int64_t amount,

@@ -72,8 +72,9 @@ static void send_generations(const struct ghc_summary *summary, const struct ghc
     static const enum gcs_field counted[] = {
         GCS_COLLECTIONS_COUNT, GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL,
         GCS_PAUSES_MAX,        GCS_GC_CPU,       GCS_GC_ELAPSED};
-    for (size_t i = 0; summary->next_entry > 0 && i < GCS_COUNT_OF(counted); i++)
-        gcs_send_accuracy(stream, counted[i], kinds > 0 ? GCS_LOWER_BOUND : GCS_ABSENT);
+    if (summary->next_entry > 0)
+        gcs_send_accuracies(stream, counted, GCS_COUNT_OF(counted),
+                            kinds > 0 ? GCS_LOWER_BOUND : GCS_ABSENT);
 }
 
 static void send_times(struct gcs_stream *stream, enum gcs_field cpu, enum gcs_field elapsed,

@@ -53,8 +53,7 @@ static int64_t settle_first_pause(struct go_cycles *cycles, const struct cycle *
         cycles->has_split_sums = true;
         static const enum gcs_field spread[] = {GCS_PAUSES_MIN, GCS_PAUSES_STDDEV, GCS_PAUSES_P50,
                                                 GCS_PAUSES_P90, GCS_PAUSES_P99,    GCS_PAUSES_P999};
-        for (size_t i = 0; i < GCS_COUNT_OF(spread); i++)
-            gcs_send_accuracy(cycles->stream, spread[i], GCS_ESTIMATE);
+        gcs_send_accuracies(cycles->stream, spread, GCS_COUNT_OF(spread), GCS_ESTIMATE);
     }
     cycles->longest_sum = gcs_max(cycles->longest_sum, cycle->paused);
     int64_t half = cycle->paused / 2;

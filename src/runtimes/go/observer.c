@@ -156,8 +156,7 @@ static void label_unseen_end(struct go_observer *go) {
     static const enum gcs_field growing[] = {
         GCS_BYTES_COLLECTED,    GCS_BYTES_MAX_HEAP, GCS_BYTES_MAX_LIVE, GCS_COLLECTIONS_COUNT,
         GCS_COLLECTIONS_FORCED, GCS_PAUSES_COUNT,   GCS_PAUSES_TOTAL,   GCS_GC_ELAPSED};
-    for (size_t i = 0; i < GCS_COUNT_OF(growing); i++)
-        gcs_send_accuracy(go->cycles.stream, growing[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(go->cycles.stream, growing, GCS_COUNT_OF(growing), GCS_LOWER_BOUND);
     if (go->hold.was_refused)
         gcs_send_note(go->cycles.stream,
                       "It could not be traced, so what it did after the last reading is missing.");

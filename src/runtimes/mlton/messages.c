@@ -153,8 +153,7 @@ void mlton_messages_finish(struct mlton_messages *messages, const struct mlton_s
                                              GCS_PAUSES_P999, GCS_PAUSES_MAX};
     struct gcs_stream *stream = messages->stream;
     send_pause(messages);
-    for (size_t i = 0; i < GCS_COUNT_OF(lengths); i++)
-        gcs_send_accuracy(stream, lengths[i], GCS_COARSE);
+    gcs_send_accuracies(stream, lengths, GCS_COUNT_OF(lengths), GCS_COARSE);
     gcs_send_accuracy(stream, GCS_PAUSES_TOTAL, GCS_LOWER_BOUND);
     gcs_send_accuracy(stream, GCS_BYTES_COLLECTED, GCS_LOWER_BOUND);
     gcs_send_figure(stream, GCS_BYTES_MAX_HEAP, messages->max_heap, 0);

@@ -92,8 +92,8 @@ static void report_untimed_work(const struct mlton_statistics *now, int64_t paus
     report_totals(now);
     static const enum gcs_field timed[] = {GCS_GC_CPU,     GCS_GC_ELAPSED,   GCS_PAUSES_COUNT,
                                            GCS_PAUSES_MAX, GCS_PAUSES_TOTAL, GCS_BYTES_COLLECTED};
-    for (size_t i = 0; pauses_missed > 0 && i < GCS_COUNT_OF(timed); i++)
-        gcs_send_accuracy(stream, timed[i], GCS_LOWER_BOUND);
+    if (pauses_missed > 0)
+        gcs_send_accuracies(stream, timed, GCS_COUNT_OF(timed), GCS_LOWER_BOUND);
 }
 
 // A pause may hold a minor collection, a major one, both, or only the growth of a stack. It is

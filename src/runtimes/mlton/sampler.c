@@ -82,6 +82,5 @@ void mlton_sampler_send(const struct mlton_sampler *sampler, struct gcs_stream *
         GCS_BYTES_COPIED,    GCS_BYTES_PROMOTED,    GCS_BYTES_MAX_HEAP,          GCS_BYTES_MAX_LIVE,
         GCS_BYTES_MAX_STACK, GCS_COLLECTIONS_COUNT, GCS_COLLECTIONS_COMPACTIONS, GCS_GC_CPU};
     mlton_summary_send(&sampler->latest, NULL, stream);
-    for (size_t i = 0; i < GCS_COUNT_OF(sampled); i++)
-        gcs_send_accuracy(stream, sampled[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(stream, sampled, GCS_COUNT_OF(sampled), GCS_LOWER_BOUND);
 }

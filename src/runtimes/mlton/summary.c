@@ -117,6 +117,5 @@ void mpl_summary_send(const struct mlton_summary *summary, int64_t thread,
 
 void mlton_withdraw_pauses(struct gcs_stream *stream) {
     static const enum gcs_field fields[] = {GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_GC_ELAPSED};
-    for (size_t i = 0; i < GCS_COUNT_OF(fields); i++)
-        gcs_send_accuracy(stream, fields[i], GCS_ABSENT);
+    gcs_send_accuracies(stream, fields, GCS_COUNT_OF(fields), GCS_ABSENT);
 }

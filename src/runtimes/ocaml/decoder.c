@@ -10,7 +10,6 @@
 enum lifecycle { RING_START, RING_STOP, RING_RESUME = 3, DOMAIN_TERMINATE = 7 };
 
 enum counter {
-
     PROMOTED_BYTES = 4,
     MINOR_BYTES = 5,
     // Since 5.1, at the end of a cycle.

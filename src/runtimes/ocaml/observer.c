@@ -138,7 +138,6 @@ static struct ring_observer *observer_new(const struct target *target, int descr
         .stream = target->stream,
         .decoder = ocaml_decoder_new(target->stream, target->wants_spans),
         .is_ready = true,
-
         .created_at = gcs_now(),
         .created_on = gcs_clock(CLOCK_REALTIME_COARSE)};
     self->read_at = self->created_at;
@@ -176,8 +175,7 @@ static int find_by_mapping(const struct ring_observer *self) {
 
 static bool changed_since(int file, int64_t time) {
     struct stat status;
-    return fstat(file, &status) == 0 &&
-           status.st_ctim.tv_sec * GCS_SECOND + status.st_ctim.tv_nsec >= time;
+    return fstat(file, &status) == 0 && gcs_nanoseconds(status.st_ctim) >= time;
 }
 
 static int find_by_name(const struct ring_observer *self) {

@@ -68,7 +68,7 @@ static int read_clock(clockid_t clock, struct timespec *time) {
     int result = real_clock_gettime(clock, time);
     if (clock != CLOCK_MONOTONIC || result != 0)
         return result;
-    int64_t now = time->tv_sec * GCS_SECOND + time->tv_nsec;
+    int64_t now = gcs_nanoseconds(*time);
     int64_t domain = follow_domain();
     thread.readings++;
     if (now - thread.time >= LONG_GAP)

@@ -80,26 +80,21 @@ static void label_times_as_partial(struct gcs_stream *stream) {
     if (labelled == getpid())
         return;
     labelled = getpid();
-    for (size_t i = 0; i < GCS_COUNT_OF(fields); i++)
-        gcs_send_accuracy(stream, fields[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(stream, fields, GCS_COUNT_OF(fields), GCS_LOWER_BOUND);
     gcs_send_note(stream, "Some collections ran no hook, so their time counts as MUT. In OCaml 4, "
                           "those of Gc.major, Gc.full_major and Gc.compact never do.");
 }
 
 // Sends the collections that have ended since the last call, which no hook timed if `unseen`.
 static void send_collections(struct gcs_stream *stream, bool unseen) {
-    struct gcs_event event;
     int64_t minors = growth_of(MINORS);
-    if (minors > 0) {
-        gcs_event_init(&event, GCS_EVENT_TALLY);
-        event.name = GCS_TEXT("minor");
-        gcs_event_set(&event, GCS_AMOUNT, minors);
-        gcs_send(stream, &event);
-    }
+    if (minors > 0)
+        gcs_send_tally(stream, "minor", 0, minors);
     int64_t majors = growth_of(MAJORS);
     if (unseen && minors + majors > 0)
         label_times_as_partial(stream);
     for (; majors > 0; majors--) {
+        struct gcs_event event;
         gcs_event_init(&event, GCS_EVENT_COLLECTION);
         event.name = GCS_TEXT("major");
         event.flags = GCS_MAJOR;

@@ -40,7 +40,6 @@ static char *plan_our_rings(void) {
 }
 
 static char *plan_rings(void) {
-
     // A program that can start its events itself, and has been told where, is left to do that.
     bool has_own_plans = plan.program.has_cursor && (ocaml_user_has_set(OCAML_FOLDER_VARIABLE) ||
                                                      ocaml_user_has_set(OCAML_PRESERVE_VARIABLE));

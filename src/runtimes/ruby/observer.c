@@ -95,8 +95,7 @@ static void send_peaks_and_malloc(const struct ruby_observer *self) {
 static void admit_untimed_work(const struct ruby_observer *self) {
     static const enum gcs_field timed[] = {GCS_GC_CPU, GCS_GC_ELAPSED, GCS_PAUSES_COUNT,
                                            GCS_PAUSES_TOTAL, GCS_PAUSES_MAX};
-    for (size_t i = 0; i < GCS_COUNT_OF(timed); i++)
-        gcs_send_accuracy(self->stream, timed[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(self->stream, timed, GCS_COUNT_OF(timed), GCS_LOWER_BOUND);
 }
 
 static void set_outcome(struct ruby_observer *self, struct gcs_event *event,

@@ -75,8 +75,7 @@ static void describe(struct gcs_stream *stream) {
         return;
     static const enum gcs_field in_slots[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COLLECTED,
                                               GCS_BYTES_MAX_HEAP, GCS_BYTES_MAX_LIVE};
-    for (size_t i = 0; i < GCS_COUNT_OF(in_slots); i++)
-        gcs_send_accuracy(stream, in_slots[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(stream, in_slots, GCS_COUNT_OF(in_slots), GCS_LOWER_BOUND);
     gcs_send_accuracy(stream, GCS_BYTES_MAX_SLOP, GCS_UPPER_BOUND);
     gcs_send_note(stream,
                   "This Ruby does not count objects by size, so each counts as the smallest.");

@@ -117,10 +117,6 @@ static bool is_end_of_step(void) {
     return clock_times_steps ? ruby.during_gc() : working && !ruby.during_gc();
 }
 
-static int64_t nanoseconds(const struct timespec *time) {
-    return time->tv_sec * GCS_SECOND + time->tv_nsec;
-}
-
 // Only the start of the collector's work is stored anywhere but on the stack.
 static int read_cpu_clock(struct timespec *result) {
     bool begins = (uintptr_t)result - (uintptr_t)__builtin_frame_address(0) > FRAME_SIZE_MAX;
@@ -131,7 +127,7 @@ static int read_cpu_clock(struct timespec *result) {
         pause_is_new = false;
     }
     int status = real_clock_gettime(CLOCK_PROCESS_CPUTIME_ID, result);
-    int64_t cpu = status == 0 ? nanoseconds(result) : GCS_UNKNOWN;
+    int64_t cpu = status == 0 ? gcs_nanoseconds(*result) : GCS_UNKNOWN;
     if (begins)
         send_reading(&reading, gcs_now(), cpu);
     else if (is_end_of_step())

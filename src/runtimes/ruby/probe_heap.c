@@ -223,21 +223,12 @@ static void skip_past_collections(void) {
     seen.compactions = gc_stat(COMPACTIONS);
 }
 
-static void send_tally(struct gcs_stream *stream, unsigned flags, int64_t count) {
-    struct gcs_event tally;
-    gcs_event_init(&tally, GCS_EVENT_TALLY);
-    tally.flags = (uint16_t)flags;
-    tally.name = gcs_text_of(ruby_kind(flags));
-    gcs_event_set(&tally, GCS_AMOUNT, count);
-    gcs_send(stream, &tally);
-}
-
 void heap_send_missed_collections(struct gcs_stream *stream) {
     skip_past_collections();
     if (seen.collections == 0)
         return;
-    send_tally(stream, 0, seen.collections - seen.majors);
-    send_tally(stream, GCS_MAJOR, seen.majors);
+    gcs_send_tally(stream, ruby_kind(0), 0, seen.collections - seen.majors);
+    gcs_send_tally(stream, ruby_kind(GCS_MAJOR), GCS_MAJOR, seen.majors);
     gcs_send_accuracy(stream, GCS_GC_CPU, GCS_LOWER_BOUND);
     gcs_send_accuracy(stream, GCS_GC_ELAPSED, GCS_LOWER_BOUND);
 }
