@@ -262,8 +262,8 @@ static bool is_exiting(const struct decoder *decoder) {
 // The program's output, or the stump of another line, may come before the decorations.
 static void search_line(struct decoder *decoder, const char *from, const char *end) {
     bool understood = true;
-decoder->line = from;
-for (const char *at = from; at < end; at++) {
+    decoder->line = from;
+    for (const char *at = from; at < end; at++) {
         const char *work = *at == 'G' ? after_number(at) : NULL;
         if (!work && !may_begin_message(decoder->line, at))
             continue;
@@ -301,7 +301,8 @@ static void read_line(struct decoder *decoder, const char *line, const char *end
     bool understood = read_work(decoder, decoder->message + strlen("GC("), work);
     if (!understood)
         decoder->processes.input->not_understood(decoder->processes.input, line);
-    if (!understood || may_hide_pause(work, end)) search_line(decoder, work, end);
+    if (!understood || may_hide_pause(work, end))
+        search_line(decoder, work, end);
 }
 
 static void feed(void *decoder, const char *line, const char *end) {

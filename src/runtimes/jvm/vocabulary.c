@@ -38,10 +38,10 @@ void jvm_set_cause(struct gcs_event *event, struct gcs_text cause) {
         "Heap Dump Initiated GC",
     };
     event->cause = cause;
-    
+
     // Unrolled, the lengths are constants, which shows on a log with a pause on every line.
 #pragma GCC unroll 8
-for (size_t i = 0; i < GCS_COUNT_OF(requests); i++)
+    for (size_t i = 0; i < GCS_COUNT_OF(requests); i++)
         if (gcs_text_equal(cause, gcs_text_of(requests[i])))
             event->flags |= GCS_FORCED;
 }

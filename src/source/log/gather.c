@@ -279,7 +279,8 @@ bool gather(struct gathering *gathering, const char *path) {
     return add_path(gathering, path, (struct provenance){.named = true, .alone = alone});
 }
 
-// Just after rotation, the newest file may be empty, or hold only lines that any program might write.
+// Just after rotation, the newest file may be empty, or hold only lines that any program might
+// write.
 static const struct log_format *format_of_siblings(const struct gathering *gathering,
                                                    const struct log_file *file) {
     for (const struct log_file *other = gathering->files;

@@ -1,5 +1,5 @@
-// A temporary file without a name, for what comes out of pipes and archives. Rotated logs can be put
-// in order only where they can be read at any place.
+// A temporary file without a name, for what comes out of pipes and archives. Rotated logs can be
+// put in order only where they can be read at any place.
 #ifndef SOURCE_LOG_SPOOL_H
 #define SOURCE_LOG_SPOOL_H
 
