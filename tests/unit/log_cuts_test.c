@@ -38,7 +38,7 @@ static void check_cuts(const char *path, const struct log_format *binary, struct
     uint64_t whole = decode_in_steps(binary, log, log.length, 1);
     uint64_t seed = log.length;
     for (size_t i = 0; i <= RANDOM_CUTS; i++) {
-        size_t first = i == 0 ? 1 : (size_t)random_below(&seed, (int64_t)log.length);
+        size_t first = i == 0 ? 1 : (size_t)random_below(&seed, 1 + (int64_t)log.length);
         size_t step = i == 0 ? 1 : 1 + (size_t)random_below(&seed, 2000);
         if (decode_in_steps(binary, log, first, step) == whole)
             continue;

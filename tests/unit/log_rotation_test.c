@@ -33,9 +33,9 @@ static size_t cut_up(uint64_t *seed, struct gcs_text log, bool overlapping,
     const char *end = log.bytes + log.length;
     const char *begin = log.bytes;
     for (size_t i = 0; i < count; i++) {
-        const char *near = log.bytes + share * (int64_t)(i + 1) - random_below(seed, share / 4);
+        const char *near = log.bytes + share * (int64_t)(i + 1) - random_below(seed, 1 + share / 4);
         const char *cut = i + 1 == count ? end : scan_next_line(near, end);
-        int64_t extra = overlapping && cut < end ? random_below(seed, share / 2) : 0;
+        int64_t extra = overlapping && cut < end ? random_below(seed, 1 + share / 2) : 0;
         parts[i] = gcs_text_between(begin, extra > 0 ? scan_next_line(cut + extra, end) : cut);
         begin = cut;
     }
