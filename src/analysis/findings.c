@@ -85,8 +85,9 @@ static bool find_high_share(struct finding *finding, const struct evidence *evid
     bool is_forced = evidence->trend->forced_time > gcs_whole(figures, GCS_GC_ELAPSED) / 4 * 3;
     if (reaches(figures, GCS_GC_ELAPSED_SHARE, 0.25) &&
         reaches(figures, GCS_GC_ELAPSED, NOTICEABLE) && cpu_agrees && !is_forced)
-        return SAY(finding, "The collector paused the program for %s of the run (%s).",
+        return SAY(finding, "The collector paused the program for %s of the run%s (%s).",
                    gcs_format_field(figures, GCS_GC_ELAPSED_SHARE, ascii).text,
+                   gcs_init_is_long(figures) ? " after INIT" : "",
                    gcs_format_field(figures, GCS_GC_ELAPSED, ascii).text);
     double cpu = gcs_real(figures, GCS_TOTAL_CPU);
     return cpu > 0 && reaches(figures, GCS_CONCURRENT_CPU, 0.25 * cpu) &&

@@ -106,8 +106,8 @@ bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *p
     }
     if (after(metric->path, KINDS))
         return describe_kind_member(metric, problem);
-    if (after(metric->path, COUNTERS) && strstr(metric->path, "bytes"))
-        metric->unit = GCS_BYTES;
+    if (after(metric->path, COUNTERS))
+        metric->unit = gcs_counter_unit(metric->path);
     return after(metric->path, COUNTERS) || after(metric->path, CAUSES) ||
            fail_with_nearest(metric->path, problem);
 }

@@ -1,5 +1,12 @@
 #include "core/figures.h"
 
+enum gcs_unit gcs_counter_unit(const char *name) {
+    const char *last_word = strrchr(name, '_');
+    if (last_word && strcmp(last_word, GCS_TIME_SUFFIX) == 0)
+        return GCS_NANOSECONDS;
+    return strstr(name, "bytes") ? GCS_BYTES : GCS_NUMBER;
+}
+
 void gcs_figures_default(struct gcs_figures *figures, enum gcs_field field, int64_t value) {
     if (gcs_has(figures, field) || value < 0)
         return;

@@ -29,6 +29,10 @@ static inline double gcs_real(const struct gcs_figures *figures, enum gcs_field 
                                                                : (double)gcs_whole(figures, field);
 }
 
+// A counter's name tells its unit.
+#define GCS_TIME_SUFFIX "_ns"
+enum gcs_unit gcs_counter_unit(const char *name);
+
 // Gives an absent field an exact value, unless that is unknown too.
 void gcs_figures_default(struct gcs_figures *figures, enum gcs_field field, int64_t value);
 
@@ -38,6 +42,11 @@ void gcs_figures_weaken(struct gcs_figures *figures, enum gcs_field field,
 
 // Fills in the pause fields that are absent.
 void gcs_figures_add_pauses(struct gcs_figures *figures, const struct gcs_distribution *pauses);
+
+// Whether INIT is so long that a GC share, which leaves it out, would be misread as one of the run.
+static inline bool gcs_init_is_long(const struct gcs_figures *figures) {
+    return gcs_whole(figures, GCS_INIT_ELAPSED) > gcs_whole(figures, GCS_TOTAL_ELAPSED) / 20;
+}
 
 // Works out MUT and the rates. Each is as accurate as its inputs allow.
 void gcs_figures_derive(struct gcs_figures *figures);

@@ -1,5 +1,6 @@
 #include "core/format.h"
 
+#include <float.h>
 #include <limits.h>
 
 static const struct gcs_string not_measured = {"-"};
@@ -37,6 +38,8 @@ struct gcs_string gcs_format_whole(int64_t number) {
 }
 
 struct gcs_string gcs_format_fixed(double number, int decimals) {
+    if (number > DBL_MAX)
+        return joined("inf", "");
     double scale = 1;
     for (int i = 0; i < decimals; i++)
         scale *= 10;

@@ -86,6 +86,36 @@ void gcs_grid_print(struct gcs_grid *grid, FILE *out, struct gcs_style style) {
     *grid = (struct gcs_grid){.columns = grid->columns, .column_count = grid->column_count};
 }
 
+enum { ITEM_INDENT = 13, ITEM_GAP = 3 };
+
+size_t gcs_items_room(const struct gcs_items *line) {
+    return (size_t)gcs_excess(GCS_PAGE_WIDTH - ITEM_GAP, (int64_t)line->used);
+}
+
+void gcs_items_add(struct gcs_items *line, const char *first, const char *second) {
+    size_t width = gcs_text_width(first) + (second[0] ? 1 + gcs_text_width(second) : 0);
+    if (line->used == 0) {
+        fprintf(line->out, "  %s%-*s%s", gcs_dim(line->style), ITEM_INDENT - 2, line->label,
+                gcs_plain(line->style));
+        line->used = ITEM_INDENT;
+    } else if (width > gcs_items_room(line)) {
+        fprintf(line->out, "\n%*s", ITEM_INDENT, "");
+        line->used = ITEM_INDENT;
+    } else {
+        fprintf(line->out, "%*s", ITEM_GAP, "");
+        line->used += ITEM_GAP;
+    }
+    fprintf(line->out, "%s%s%s", first, second[0] ? " " : "", second);
+    line->used += width;
+}
+
+void gcs_items_end(struct gcs_items *line, const char *next) {
+    if (line->used > 0)
+        fputc('\n', line->out);
+    line->used = 0;
+    line->label = next;
+}
+
 void gcs_print_wrapped(FILE *out, const char *lead, const char *text) {
     size_t indent = gcs_text_width(lead);
     size_t used = indent;

@@ -1,4 +1,4 @@
-// Aligned columns and wrapped paragraphs for a terminal.
+// Aligned columns, lines of items and wrapped paragraphs for a terminal.
 #ifndef GCS_GRID_H
 #define GCS_GRID_H
 
@@ -28,6 +28,23 @@ void gcs_grid_add(struct gcs_grid *grid, const char *text);
 
 // Prints the rows, indented, and frees them. A column with only "-" or "" in it is left out.
 void gcs_grid_print(struct gcs_grid *grid, FILE *out, struct gcs_style style);
+
+// A line of short items after a label, folded when it grows too long.
+struct gcs_items {
+    FILE *out;
+    const char *label;
+    struct gcs_style style;
+    size_t used;
+};
+
+// An item is one or two pieces of printable text.
+void gcs_items_add(struct gcs_items *line, const char *first, const char *second);
+
+// The width of the widest item that would not fold the line.
+size_t gcs_items_room(const struct gcs_items *line);
+
+// Ends the line, if it had any items, and makes ready for one with the `next` label.
+void gcs_items_end(struct gcs_items *line, const char *next);
 
 // Prints any text safely, wrapped at spaces, after `lead` and with later lines indented as far.
 void gcs_print_wrapped(FILE *out, const char *lead, const char *text);

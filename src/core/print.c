@@ -1,59 +1,11 @@
 #include "core/print.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
+#include "core/command_text.h"
 #include "core/grid.h"
 
-enum { NUMBER_COLUMN = 17, CAUSES_SHOWN = 6, THREADS_SHOWN = 32, SPARKLINE_BARS = 12 };
-
-bool gcs_is_plain_word(const char *word) {
-    static const char needs_no_quotes[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                          "0123456789%+,-./:=@_";
-    return word[0] && !word[strspn(word, needs_no_quotes)];
-}
-
-const char *gcs_command_line(char *buffer, size_t size, const struct gcs_report *report) {
-    char line[1024] = "";
-    size_t used = 0;
-    for (size_t i = 0; i < report->argc && used < sizeof line; i++) {
-        const char *word = report->argv[i];
-        // The program's folder would push what matters off the line.
-        if (i == 0 && word[0] == '/' && !strchr(word, ' '))
-            word = strrchr(word, '/') + 1;
-        const char *quote = gcs_is_plain_word(word) ? "" : strchr(word, '\'') ? "\"" : "'";
-        used += (size_t)snprintf(line + used, sizeof line - used, "%s%s%s%s", i > 0 ? " " : "",
-                                 quote, word, quote);
-    }
-    for (char *at = line; (at = strpbrk(at, "\n\t")) != NULL;)
-        *at = ' ';
-    return gcs_printable(buffer, size, gcs_text_of(line));
-}
-
-static const char *signal_name(int64_t number) {
-    static const struct {
-        int number;
-        const char *name;
-    } names[] = {{SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"},
-                 {SIGILL, "SIGILL"},   {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                 {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"},
-                 {SIGPIPE, "SIGPIPE"}, {SIGALRM, "SIGALRM"}, {SIGTERM, "SIGTERM"}};
-    for (size_t i = 0; i < GCS_COUNT_OF(names); i++)
-        if (names[i].number == number)
-            return names[i].name;
-    return NULL;
-}
-
-struct gcs_string gcs_format_status(const struct gcs_report *report) {
-    struct gcs_string status = {""};
-    if (signal_name(report->signal))
-        snprintf(status.text, sizeof status.text, "killed by %s", signal_name(report->signal));
-    else if (report->signal >= 0)
-        snprintf(status.text, sizeof status.text, "killed by signal %" PRId64, report->signal);
-    else if (report->exit_code >= 0)
-        snprintf(status.text, sizeof status.text, "exit %" PRId64, report->exit_code);
-    return status;
-}
+enum { NUMBER_COLUMN = 17, CAUSES_SHOWN = 6, THREADS_SHOWN = 32, BARS_MIN = 6, BARS_MAX = 12 };
 
 static void print_if_known(FILE *out, const char *before, const char *text, const char *after) {
     char safe[128];
@@ -89,8 +41,7 @@ static void print_amount(FILE *out, const char *number, const char *label, const
     fputc('\n', out);
 }
 
-static void print_amounts(FILE *out, const struct gcs_statistics *statistics,
-                          struct gcs_style style) {
+static void print_amounts(FILE *out, const struct gcs_figures *figures, struct gcs_style style) {
     static const struct {
         enum gcs_field field;
         const char *label;
@@ -109,7 +60,6 @@ static void print_amounts(FILE *out, const struct gcs_statistics *statistics,
         {GCS_BYTES_PEAK_MEMORY, "bytes peak total memory use"},
         {GCS_BYTES_MAX_RSS, "bytes max resident set"},
     };
-    const struct gcs_figures *figures = &statistics->figures;
     const char *gap = "\n";
     for (size_t i = 0; i < GCS_COUNT_OF(rows); i++) {
         enum gcs_field field = rows[i].field;
@@ -128,13 +78,24 @@ static void print_amounts(FILE *out, const struct gcs_statistics *statistics,
             out, gcs_format_marked(gcs_format_whole(bytes), figures->accuracy[field], style).text,
             rows[i].label, aside, style);
     }
+}
+
+static void print_counters(FILE *out, const struct gcs_statistics *statistics,
+                           struct gcs_style style) {
     for (size_t i = 0; i < statistics->counter_count; i++) {
+        const struct gcs_count *counter = &statistics->counters[i];
+        enum gcs_unit unit = gcs_counter_unit(counter->name);
+        struct gcs_text name = gcs_text_of(counter->name);
+        name.length -= unit == GCS_NANOSECONDS ? strlen(GCS_TIME_SUFFIX) : 0;
         char label[256];
-        gcs_printable(label, sizeof label, gcs_text_of(statistics->counters[i].name));
+        gcs_printable(label, sizeof label, name);
         for (char *at = label; (at = strchr(at, '_')) != NULL;)
             *at = ' ';
         fputs(i == 0 ? "\n" : "", out);
-        print_amount(out, gcs_format_whole(statistics->counters[i].count).text, label, "", style);
+        struct gcs_string amount = unit == GCS_NANOSECONDS
+                                       ? gcs_format_duration(counter->count, style)
+                                       : gcs_format_whole(counter->count);
+        print_amount(out, amount.text, label, "", style);
     }
 }
 
@@ -177,50 +138,18 @@ static void print_kinds(FILE *out, const struct gcs_statistics *statistics,
     fputc('\n', out);
     if (grid.cell_count > 0)
         gcs_grid_print(&grid, out, style);
-    else if (gcs_whole(&statistics->figures, GCS_COLLECTIONS_COUNT) == 0)
+    else if (gcs_whole(&statistics->figures, GCS_COLLECTIONS_COUNT) == 0 &&
+             accuracy[GCS_COLLECTIONS_COUNT] == GCS_EXACT)
         fputs("  no collections\n", out);
     else
         fprintf(out, "  %s collections\n",
                 gcs_format_field(&statistics->figures, GCS_COLLECTIONS_COUNT, style).text);
 }
 
-// A line of short items after a label, folded when it grows too long.
-struct item_line {
-    FILE *out;
-    const char *label;
-    struct gcs_style style;
-    size_t used;
-};
-
-static void add_item(struct item_line *line, const char *first, const char *second) {
-    enum { ITEM_INDENT = 13 };
-    size_t width = gcs_text_width(first) + (second[0] ? 1 + gcs_text_width(second) : 0);
-    if (line->used == 0) {
-        fprintf(line->out, "  %s%-*s%s", gcs_dim(line->style), ITEM_INDENT - 2, line->label,
-                gcs_plain(line->style));
-        line->used = ITEM_INDENT;
-    } else if (line->used + 3 + width > GCS_PAGE_WIDTH) {
-        fprintf(line->out, "\n%*s", ITEM_INDENT, "");
-        line->used = ITEM_INDENT;
-    } else {
-        line->used += (size_t)fprintf(line->out, "   ");
-    }
-    fprintf(line->out, "%s%s%s", first, second[0] ? " " : "", second);
-    line->used += width;
-}
-
-static void add_field_item(struct item_line *line, const char *name,
+static void add_field_item(struct gcs_items *line, const char *name,
                            const struct gcs_figures *figures, enum gcs_field field) {
     if (gcs_has(figures, field))
-        add_item(line, name, gcs_format_field(figures, field, line->style).text);
-}
-
-// Ends the line, if it had any items, and makes ready for one with the `next` label.
-static void end_items(struct item_line *line, const char *next) {
-    if (line->used > 0)
-        fputc('\n', line->out);
-    line->used = 0;
-    line->label = next;
+        gcs_items_add(line, name, gcs_format_field(figures, field, line->style).text);
 }
 
 // Roughly 256 times the base-2 logarithm, which is enough to place a bar.
@@ -233,24 +162,24 @@ static int64_t rough_logarithm(int64_t value) {
 }
 
 // The pauses from shortest to longest, on a logarithmic axis.
-static void add_sparkline(struct item_line *line, const struct gcs_distribution *pauses) {
+static void add_sparkline(struct gcs_items *line, const struct gcs_distribution *pauses) {
     int64_t low = rough_logarithm(pauses->moments.min);
     int64_t range = rough_logarithm(pauses->moments.max) - low + 1;
-    int64_t bars[SPARKLINE_BARS] = {0};
+    int64_t count = gcs_min(gcs_max((int64_t)gcs_items_room(line), BARS_MIN), BARS_MAX);
+    int64_t bars[BARS_MAX] = {0};
     int64_t tallest = 1;
     for (size_t i = 0; i < pauses->length; i++) {
-        int64_t *bar =
-            &bars[(rough_logarithm(pauses->buckets[i].value) - low) * SPARKLINE_BARS / range];
+        int64_t *bar = &bars[(rough_logarithm(pauses->buckets[i].value) - low) * count / range];
         *bar += pauses->buckets[i].count;
         tallest = gcs_max(tallest, *bar);
     }
-    char text[3 * SPARKLINE_BARS + 1] = "";
+    char text[3 * BARS_MAX + 1] = "";
     char *at = text;
-    for (size_t i = 0; i < SPARKLINE_BARS; i++)
+    for (int64_t i = 0; i < count; i++)
         at = stpcpy(at, bars[i] ? gcs_bar((double)bars[i] / (double)tallest, line->style) : " ");
     while (at > text && at[-1] == ' ')
         *--at = '\0';
-    add_item(line, text, "");
+    gcs_items_add(line, text, "");
 }
 
 static void print_pauses_and_causes(FILE *out, const struct gcs_statistics *statistics,
@@ -261,7 +190,7 @@ static void print_pauses_and_causes(FILE *out, const struct gcs_statistics *stat
         return;
     if (gcs_has(figures, GCS_PAUSES_MAX) || statistics->cause_count > 0)
         fputc('\n', out);
-    struct item_line line = {out, "pauses", style, 0};
+    struct gcs_items line = {out, "pauses", style, 0};
     // A percentile is shown once there are enough pauses for it to differ from the longest.
     if (pauses >= 2)
         add_field_item(&line, "p50", figures, GCS_PAUSES_P50);
@@ -273,39 +202,40 @@ static void print_pauses_and_causes(FILE *out, const struct gcs_statistics *stat
     if (style.unicode && pauses >= 10 && statistics->pauses.length > 1)
         add_sparkline(&line, &statistics->pauses);
 
-    end_items(&line, "causes");
+    gcs_items_end(&line, "causes");
     int64_t others = 0;
     for (size_t i = 0; i < statistics->cause_count; i++) {
         const struct gcs_count *cause = &statistics->causes[i];
         char name[256];
         if (i < CAUSES_SHOWN)
-            add_item(&line, gcs_format_whole(cause->count).text,
-                     gcs_printable(name, sizeof name, gcs_text_of(cause->name)));
+            gcs_items_add(&line, gcs_format_whole(cause->count).text,
+                          gcs_printable(name, sizeof name, gcs_text_of(cause->name)));
         else
             others = gcs_add(others, cause->count);
     }
     if (others > 0)
-        add_item(&line, gcs_format_whole(others).text, "others");
+        gcs_items_add(&line, gcs_format_whole(others).text, "others");
 
-    end_items(&line, "of all");
+    gcs_items_end(&line, "including");
     if (gcs_whole(figures, GCS_COLLECTIONS_FORCED) > 0)
-        add_item(&line, gcs_format_field(figures, GCS_COLLECTIONS_FORCED, style).text, "forced");
+        gcs_items_add(&line, gcs_format_field(figures, GCS_COLLECTIONS_FORCED, style).text,
+                      "forced");
     if (gcs_whole(figures, GCS_COLLECTIONS_COMPACTIONS) > 0)
-        add_item(&line, gcs_format_field(figures, GCS_COLLECTIONS_COMPACTIONS, style).text,
-                 "compacting");
+        gcs_items_add(&line, gcs_format_field(figures, GCS_COLLECTIONS_COMPACTIONS, style).text,
+                      "compacting");
 
-    end_items(&line, "concurrent");
+    gcs_items_end(&line, "concurrent");
     add_field_item(&line, "cpu", figures, GCS_CONCURRENT_CPU);
     add_field_item(&line, "elapsed", figures, GCS_CONCURRENT_ELAPSED);
-    end_items(&line, "stalls");
+    gcs_items_end(&line, "stalls");
     add_field_item(&line, "count", figures, GCS_STALLS_COUNT);
     add_field_item(&line, "total", figures, GCS_STALLS_TOTAL);
     add_field_item(&line, "max", figures, GCS_STALLS_MAX);
-    end_items(&line, "safepoints");
+    gcs_items_end(&line, "safepoints");
     add_field_item(&line, "count", figures, GCS_SAFEPOINTS_COUNT);
     add_field_item(&line, "total", figures, GCS_SAFEPOINTS_TOTAL);
     add_field_item(&line, "to reach them", figures, GCS_SAFEPOINTS_REACHING);
-    end_items(&line, NULL);
+    gcs_items_end(&line, NULL);
 }
 
 static void print_threads(FILE *out, const struct gcs_report *report, struct gcs_style style) {
@@ -339,11 +269,12 @@ static void describe_gc_shares(char *text, size_t size, const struct gcs_figures
                                struct gcs_style style) {
     bool cpu = gcs_has(figures, GCS_GC_CPU_SHARE);
     bool elapsed = gcs_has(figures, GCS_GC_ELAPSED_SHARE);
-    snprintf(text, size, "%s%s%s%s%s",
+    snprintf(text, size, "%s%s%s%s%s%s",
              cpu ? gcs_format_field(figures, GCS_GC_CPU_SHARE, style).text : "",
              cpu ? " of cpu" : "", cpu && elapsed ? ", " : "",
              elapsed ? gcs_format_field(figures, GCS_GC_ELAPSED_SHARE, style).text : "",
-             elapsed ? " of elapsed" : "");
+             elapsed ? " of elapsed" : "",
+             (cpu || elapsed) && gcs_init_is_long(figures) ? " after INIT" : "");
 }
 
 static void print_times(FILE *out, const struct gcs_figures *figures, struct gcs_style style) {
@@ -413,7 +344,8 @@ static void print_notes(FILE *out, const struct gcs_report *report, struct gcs_s
 
 void gcs_print_report(FILE *out, const struct gcs_report *report, struct gcs_style style) {
     print_heading(out, report, style);
-    print_amounts(out, &report->total, style);
+    print_amounts(out, &report->total.figures, style);
+    print_counters(out, &report->total, style);
     if (!report->unobserved) {
         print_kinds(out, &report->total, style);
         print_pauses_and_causes(out, &report->total, style);

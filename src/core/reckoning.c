@@ -18,10 +18,11 @@ static void reckon_phases(struct gcs_figures *figures, const struct gcs_process 
     gcs_figures_default(figures, GCS_INIT_ELAPSED,
                         time_between(init->elapsed, mut->elapsed, in_init->elapsed));
     gcs_figures_default(figures, GCS_EXIT_CPU, time_between(exit->cpu, last_cpu, in_exit->cpu));
-    gcs_figures_default(figures, GCS_EXIT_ELAPSED,
-                        time_between(exit->elapsed, last_time, in_exit->elapsed));
+    // A single moment, such as the start of EXIT or of a log with nothing after it, has no length.
+    if (last_time > exit->elapsed)
+        gcs_figures_default(figures, GCS_EXIT_ELAPSED,
+                            time_between(exit->elapsed, last_time, in_exit->elapsed));
     gcs_figures_default(figures, GCS_TOTAL_CPU, time_between(first_cpu, last_cpu, 0));
-    // A single moment, such as the start of a log with nothing after it, has no length.
     if (last_time > gcs_process_origin(process))
         gcs_figures_default(figures, GCS_TOTAL_ELAPSED, last_time - gcs_process_origin(process));
 }

@@ -33,7 +33,7 @@ static void describe_sample(char *cell, const struct subject *subject, size_t me
 }
 
 static struct gcs_string format_ratio(double ratio) {
-    return isinf(ratio) ? (struct gcs_string){"inf"} : gcs_format_fixed(ratio, ratio < 10 ? 3 : 1);
+    return gcs_format_fixed(ratio, ratio < 10 ? 3 : 1);
 }
 
 static void describe_verdict(char *cell, struct change change) {

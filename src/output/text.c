@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/command_text.h"
 #include "core/grid.h"
-#include "core/print.h"
 #include "output/collection_line.h"
 #include "output/output.h"
 

@@ -1,7 +1,7 @@
 // Chrome's trace JSON, for Perfetto: a track for each process and thread, and heap counters.
 #include <stdlib.h>
 
-#include "core/print.h"
+#include "core/command_text.h"
 #include "output/line.h"
 #include "output/output.h"
 #include "system/memory.h"

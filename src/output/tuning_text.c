@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "analysis/invocation.h"
+#include "core/command_text.h"
 #include "core/grid.h"
-#include "core/print.h"
 #include "output/tuning.h"
 #include "system/memory.h"
 

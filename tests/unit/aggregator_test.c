@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "analysis/run.h"
+#include "core/print.h"
 #include "support/unit.h"
 
 static struct run *run;
@@ -66,6 +67,52 @@ TEST(what_was_not_measured_is_absent) {
                                             GCS_BYTES_ALLOCATED, GCS_COLLECTIONS_FORCED};
     for (size_t i = 0; i < GCS_COUNT_OF(absent); i++)
         assert_int_equal(accuracy(absent[i]), GCS_ABSENT);
+}
+
+TEST(an_exit_of_which_only_the_start_was_seen_has_no_length) {
+    gcs_send_phase(stream, GCS_PHASE_MUT, 0, GCS_UNKNOWN);
+    gcs_send_phase(stream, GCS_PHASE_EXIT, 100, GCS_UNKNOWN);
+    assert_int_equal(accuracy(GCS_EXIT_ELAPSED), GCS_ABSENT);
+    gcs_send_phase(stream, GCS_PHASE_END, 130, GCS_UNKNOWN);
+    assert_int_equal(figure(GCS_EXIT_ELAPSED), 30);
+}
+
+static const char *printed(void) {
+    static char text[4096];
+    FILE *out = fmemopen(text, sizeof text, "w");
+    gcs_print_report(out, report(), (struct gcs_style){.unicode = true});
+    fclose(out);
+    return text;
+}
+
+TEST(the_sparkline_stays_beside_the_percentiles) {
+    for (int64_t i = 1; i <= 200; i++)
+        collect("minor", GCS_UNKNOWN, i * 100000, i * 200, GCS_UNKNOWN);
+    assert_non_null(strstr(printed(), "max 40.0 \xc2\xb5s   \xe2\x96"));
+}
+
+TEST(a_share_says_that_it_leaves_out_a_long_init) {
+    gcs_send_phase(stream, GCS_PHASE_INIT, 0, GCS_UNKNOWN);
+    gcs_send_phase(stream, GCS_PHASE_MUT, 900, GCS_UNKNOWN);
+    collect("minor", GCS_UNKNOWN, 950, 50, GCS_UNKNOWN);
+    assert_non_null(strstr(printed(), "50.0% of elapsed after INIT\n"));
+    gcs_send_phase(stream, GCS_PHASE_END, 100900, GCS_UNKNOWN);
+    assert_non_null(strstr(printed(), "% of elapsed\n"));
+}
+
+TEST(lost_events_may_have_been_collections) {
+    assert_non_null(strstr(printed(), "no collections"));
+    gcs_send_amount(stream, GCS_EVENT_LOST, 1);
+    assert_null(strstr(printed(), "no collections"));
+}
+
+TEST(a_counter_of_nanoseconds_is_shown_as_a_time) {
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_COUNTER);
+    event.name = GCS_TEXT("lazy_sweeping_ns");
+    gcs_event_set(&event, GCS_AMOUNT, 4500000);
+    gcs_send(stream, &event);
+    assert_non_null(strstr(printed(), " 4.50 ms lazy sweeping\n"));
 }
 
 TEST(no_collection_is_zero_but_an_unobserved_process_has_no_figure) {
@@ -149,6 +196,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(the_phases_add_up_and_a_pause_is_gc_in_whichever_phase_it_falls),
         CASE(what_was_not_measured_is_absent),
+        CASE(an_exit_of_which_only_the_start_was_seen_has_no_length),
+        CASE(the_sparkline_stays_beside_the_percentiles),
+        CASE(a_share_says_that_it_leaves_out_a_long_init),
+        CASE(lost_events_may_have_been_collections),
+        CASE(a_counter_of_nanoseconds_is_shown_as_a_time),
         CASE(no_collection_is_zero_but_an_unobserved_process_has_no_figure),
         CASE(gc_time_is_the_union_of_the_threads_pauses),
         CASE(a_threads_total_replaces_only_its_own_share),

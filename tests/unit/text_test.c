@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/format.h"
@@ -9,6 +10,7 @@ TEST(numbers_round_into_the_next_unit) {
     assert_string_equal(gcs_format_whole(1234567).text, "1,234,567");
     assert_string_equal(gcs_format_whole(GCS_UNKNOWN).text, "-");
     assert_string_equal(gcs_format_fixed(0.005, 3).text, "0.005");
+    assert_string_equal(gcs_format_fixed(INFINITY, 2).text, "inf");
     assert_string_equal(gcs_format_size(999).text, "999 B");
     assert_string_equal(gcs_format_size(1048575).text, "1.00 MiB");
     assert_string_equal(gcs_format_size(INT64_MAX).text, "8.00 EiB");
