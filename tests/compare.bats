@@ -92,3 +92,44 @@ check_change() {
     grep -q '^| wall time |' report.md
     grep -q '<td>wall time</td>' report.html
 }
+
+@test "compare: a mistyped file is named before anything runs, and - is stdin" {
+    run -125 compare 'touch started' bsae.json
+    [[ $output == "gcstats: bsae.json: No such file or directory" && ! -e started ]]
+    "$GCSTATS" -q --json base.json ./allocate 1
+    compare - <(cat base.json) <base.json
+    check_change bytes.allocated '.ratio == 1'
+    compare - "$FIXTURES/go/go1.26.log" < <(cat "$FIXTURES/go/go1.26.log")
+    check_change collections.count '.ratio == 1'
+}
+
+@test "compare: a total that leaves out an unobserved process is a lower bound" {
+    "$GCSTATS" -q --json whole.json ./allocate 1
+    "$GCSTATS" -q --json part.json sh -c './allocate 1; ulimit -f 1; ./allocate 1 | cat'
+    compare whole.json part.json
+    check '[.subjects[].metrics["collections.count"].accuracy] == [null, "lower-bound"]'
+}
+
+@test "compare: a command that asks at the terminal fails instead of hanging" {
+    need script
+    run -125 timeout 60 script -qec "'$GCSTATS' compare 'read -r reply </dev/tty' true" screen </dev/null
+    [[ $output == *"/dev/tty"*"failed"* ]]
+}
+
+@test "compare: the progress bar is drawn only where it can be wiped" {
+    need script
+    TERM=xterm script -qec "'$GCSTATS' compare -q -n 1 true true" screen </dev/null >drawn
+    grep -qF '%  true' drawn
+    TERM=dumb script -qec "'$GCSTATS' compare -q -n 1 true true" screen </dev/null >plain
+    [[ ! -s plain ]]
+}
+
+@test "compare: under nohup a hangup does not stop it" {
+    nohup "$GCSTATS" compare -n 1 -w 0 --json report.json true \
+        'touch started; until [ -e signalled ]; do sleep 0.02; done' >report.txt 3>&- &
+    wait_until test -e started
+    kill -HUP $!
+    touch signalled
+    wait $!
+    check '[.subjects[].runs] == [1, 1]'
+}

@@ -86,3 +86,9 @@ tune() {
     check '.conclusion == "interrupted" and .best.env == {} and .trials[1].runs == 1'
     grep -q RUBY_GC_ report.txt
 }
+
+@test "tune: a candidate that dies behind a script that succeeds is dropped too" {
+    write_program "Process.kill(:KILL, Process.pid) if tuned; ballast = 'x' * 60_000_000"
+    tune --goal memory sh -c 'ruby --disable-gems program.rb; true'
+    check '.best.env == {} and (.trials | length) > 3 and all(.trials[1:][]; .outcome != "ran")'
+}

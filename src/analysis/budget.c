@@ -23,7 +23,7 @@ static bool judge(struct budget_remark *remark, const json_t *holder) {
         remark->what = BUDGET_EVENTS_LOST;
     else if (accuracy == (condition->above ? GCS_UPPER_BOUND : GCS_LOWER_BOUND))
         remark->what = BUDGET_ONLY_A_BOUND;
-    else if (accuracy == GCS_ABSENT && json_is_false(json_object_get(holder, "observed")))
+    else if (accuracy == GCS_ABSENT && !was_observed(holder))
         remark->what = BUDGET_NOT_OBSERVED;
     else
         return false;

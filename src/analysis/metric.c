@@ -152,15 +152,18 @@ struct reading metric_read(const struct metric *metric, const json_t *holder) {
     return reading;
 }
 
+bool was_observed(const json_t *process) {
+    return !json_is_false(json_object_get(process, "observed"));
+}
+
 const json_t *busiest_process(const json_t *report) {
     struct metric gc_time = metric_of_field(GCS_GC_ELAPSED);
     const json_t *processes = json_object_get(report, "processes");
     const json_t *busiest = NULL;
     for (size_t i = 0; i < json_array_size(processes); i++) {
         const json_t *process = json_array_get(processes, i);
-        if (!json_is_false(json_object_get(process, "observed")) &&
-            (!busiest ||
-             metric_read(&gc_time, process).value > metric_read(&gc_time, busiest).value))
+        if (was_observed(process) && (!busiest || metric_read(&gc_time, process).value >
+                                                      metric_read(&gc_time, busiest).value))
             busiest = process;
     }
     return busiest;
@@ -190,14 +193,19 @@ struct reading metric_read_whole(const struct metric *metric, const json_t *repo
     if (metric->merge == GCS_DERIVED)
         return metric_read(metric, busiest_process(report));
     const json_t *processes = json_object_get(report, "processes");
+    bool is_partial = false;
     for (size_t i = 0; i < json_array_size(processes); i++) {
-        struct reading part = metric_read(metric, json_array_get(processes, i));
+        const json_t *process = json_array_get(processes, i);
+        struct reading part = metric_read(metric, process);
+        is_partial |= !was_observed(process);
         if (part.accuracy == GCS_ABSENT)
             continue;
         whole.value =
             metric->merge == GCS_SUM ? whole.value + part.value : fmax(whole.value, part.value);
         whole.accuracy = gcs_accuracy_combine(whole.accuracy, part.accuracy);
     }
+    if (is_partial && whole.accuracy != GCS_ABSENT)
+        whole.accuracy = gcs_accuracy_combine(whole.accuracy, GCS_LOWER_BOUND);
     return whole;
 }
 

@@ -37,6 +37,7 @@ struct reading metric_read_whole(const struct metric *metric, const json_t *repo
 const json_t *busiest_process(const json_t *report);
 
 bool has_lost_events(const json_t *process);
+bool was_observed(const json_t *process);
 
 // A limit as a user types it: a path, a relation and a value.
 struct condition {

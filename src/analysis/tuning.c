@@ -49,6 +49,11 @@ static double score(struct tuning *tuning, const struct candidate *candidate) {
     return candidate_figure(candidate, tuning->goal);
 }
 
+static bool ran_to_its_end(const json_t *report) {
+    const json_t *process = busiest_process(report);
+    return process && !json_is_false(json_object_get(process, "complete"));
+}
+
 // False if the candidate has been dropped, or the search stopped.
 static bool measure(struct tuning *tuning, struct candidate *candidate, double time_limit,
                     double figures[GOAL_COUNT]) {
@@ -63,6 +68,9 @@ static bool measure(struct tuning *tuning, struct candidate *candidate, double t
     }
     for (enum goal goal = 0; goal < GOAL_COUNT; goal++)
         figures[goal] = read_field(report, goal_fields[goal]);
+    // A script may succeed though the runtime behind it died, which would pass for a fast run.
+    if (!is_baseline && ran_to_its_end(tuning->first_report) && !ran_to_its_end(report))
+        candidate->fate = FATE_FAILED;
     if (tuning->first_report)
         json_decref(report);
     else

@@ -1,12 +1,13 @@
 #include "cli/arguments.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <langinfo.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "output/output.h"
 #include "system/memory.h"
+#include "system/terminal.h"
 
 static const struct option_row report_options[] = {
     {"output", 'o', "FILE", "write the text report to FILE"},
@@ -53,10 +54,19 @@ static bool reject_option(int code, const char *word, const struct command *comm
                           struct problem *problem) {
     if (code == ':')
         return fail(problem, "%s needs a value", word);
+    bool is_letter = strncmp(word, "--", 2) != 0;
+    // getopt_long names a long option only if it knows it.
+    if (optopt > 0 && !is_letter)
+        return fail(problem, "%.*s takes no value", (int)strcspn(word, "="), word);
     const char letter[] = {'-', (char)optopt, '\0'};
-    bool is_letter = strncmp(word, "--", 2) != 0 && optopt > 0 && optopt < FIRST_LONG_CODE;
     return fail(problem, "unknown option %s; see `gcstats %s --help`", is_letter ? letter : word,
                 command->name);
+}
+
+// Where a value was left out, as in `--json -- COMMAND`, getopt_long takes the next word for it.
+static bool took_option_as_value(const struct option_row *row, const char *last_word) {
+    return row->argument && optarg == last_word && optarg[0] == '-' && optarg[1] &&
+           !isdigit((unsigned char)optarg[1]);
 }
 
 static bool check_colour(const struct arguments *arguments, struct problem *problem) {
@@ -84,12 +94,17 @@ bool arguments_parse(struct arguments *arguments, const struct command *command,
 
     size_t capacity = 0;
     opterr = 0;
-    for (int code = 0; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int code = 0, before = optind;
+         (code = getopt_long(argc, argv, letters, longs, NULL)) != -1; before = optind) {
         size_t row = 0;
         while (row < count && option_code(rows, row) != code)
             row++;
         if (row == count)
-            return reject_option(code, argv[optind - 1], command, problem);
+            return reject_option(code, argv[optind > before ? optind - 1 : optind], command,
+                                 problem);
+        if (took_option_as_value(&rows[row], argv[optind - 1]))
+            return fail(problem, "--%s needs its %s before %s", rows[row].name, rows[row].argument,
+                        optarg);
         arguments->options = make_room(arguments->options, &capacity, arguments->option_count,
                                        sizeof *arguments->options);
         arguments->options[arguments->option_count++] =
@@ -120,11 +135,9 @@ struct gcs_style style_for(const struct arguments *arguments, FILE *file) {
     struct gcs_style style = {.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
     const char *when = option_value(arguments, "color");
     const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
     if (when && strcmp(when, "auto") != 0)
         style.colour = strcmp(when, "always") == 0;
     else
-        style.colour = isatty(fileno(file)) && !(no_colour && no_colour[0]) && terminal &&
-                       strcmp(terminal, "dumb") != 0;
+        style.colour = takes_terminal_codes(file) && !(no_colour && no_colour[0]);
     return style;
 }

@@ -36,4 +36,7 @@ struct command {
 // NULL ends the table. The first is the one that needs no name.
 extern const struct command *const commands[];
 
+// NULL if there is none, or if `name` is NULL.
+const struct command *command_named(const char *name);
+
 #endif

@@ -55,10 +55,6 @@ static bool read_options(struct contest *contest, const struct arguments *argume
 
 static bool load_saved(struct contest *contest, size_t subject, struct problem *problem) {
     const char *path = contest->comparison.subjects[subject].name;
-    struct stat status;
-    for (size_t i = 0; i < DOCUMENT_COUNT; i++)
-        if (stat(path, &status) == 0 && destination_is_file(&contest->files[i], &status))
-            return fail(problem, "%s is both an input and an output", path);
     json_t *report = operand_load(&contest->trials, path, problem);
     if (report)
         comparison_add_run(&contest->comparison, subject, report);

@@ -17,6 +17,7 @@ bool documents_open(struct destination *files, const char *const *options, size_
         if (!path)
             continue;
         if (!destination_open(&files[i], path, false, problem) ||
+            !destination_spares(&files[i], arguments->operands, problem) ||
             !check_distinct(files, i, problem))
             return false;
         text = files[i].file == stdout ? stderr : text;

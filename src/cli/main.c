@@ -17,13 +17,6 @@ static void occupy_closed_streams(void) {
             open("/dev/null", O_RDWR | O_CLOEXEC);
 }
 
-static const struct command *command_named(const char *name) {
-    for (const struct command *const *command = commands; name && *command; command++)
-        if (strcmp((*command)->name, name) == 0)
-            return *command;
-    return NULL;
-}
-
 static int dispatch(int argc, char **argv, struct problem *problem) {
     const struct command *named = command_named(argc > 1 ? argv[1] : NULL);
     const struct command *command = named ? named : commands[0];

@@ -1,12 +1,12 @@
 #include "cli/reporting.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/clock.h"
 #include "output/budget.h"
 #include "output/json.h"
 #include "system/memory.h"
+#include "system/terminal.h"
 
 static struct reporting *reporting_of(struct run_listener *listener) {
     return (struct reporting *)((char *)listener - offsetof(struct reporting, listener));
@@ -210,9 +210,8 @@ void reporting_show_live_view(struct reporting *reporting) {
     const struct destination *text = &reporting->outputs[0].destination;
     bool text_streams =
         reporting->streaming_count > 0 && reporting->streaming[0] == reporting->outputs;
-    const char *terminal = getenv("TERM");
     if (!reporting->text.report || text_streams || !text->is_standard ||
-        !isatty(fileno(text->file)) || !terminal || strcmp(terminal, "dumb") == 0)
+        !takes_terminal_codes(text->file))
         return;
     struct output *view = &reporting->outputs[reporting->output_count++];
     *view = (struct output){.format = &live_format, .destination = *text, .text = &reporting->text};

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "cli/command.h"
 
 extern const struct command run_command;
@@ -11,3 +13,10 @@ const struct command *const commands[] = {
     &run_command,      &read_command, &attach_command, &compare_command, &tune_command,
     &runtimes_command, NULL,
 };
+
+const struct command *command_named(const char *name) {
+    for (const struct command *const *command = commands; name && *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "system/executable.h"
 #include "system/memory.h"
 
 enum { BUFFER_SIZE = 128 * 1024 };
@@ -55,6 +56,19 @@ bool destination_open(struct destination *destination, const char *path, bool ap
     // With the usual 4 KiB, system calls are half the cost of a streamed output.
     destination->buffer = must_have(malloc(BUFFER_SIZE));
     setvbuf(destination->file, destination->buffer, _IOFBF, BUFFER_SIZE);
+    // With its FILE left out, an option takes the command for it.
+    return !S_ISREG(destination->status.st_mode) || !is_program(path) ||
+           fail(problem, "will not write over %s, which is a program", path);
+}
+
+bool destination_spares(const struct destination *destination, char *const *inputs,
+                        struct problem *problem) {
+    if (destination->is_standard || destination->appends || destination->status.st_size == 0)
+        return true;
+    struct stat status;
+    for (; *inputs; inputs++)
+        if (stat(*inputs, &status) == 0 && destination_is_file(destination, &status))
+            return fail(problem, "%s is both an input and an output", *inputs);
     return true;
 }
 

@@ -25,6 +25,10 @@ struct destination {
 // "-" is stdout.
 bool destination_open(struct destination *destination, const char *path, bool appends,
                       struct problem *problem);
+
+// Fails if writing would wipe out one of the `inputs`, which end with NULL and need not be files.
+bool destination_spares(const struct destination *destination, char *const *inputs,
+                        struct problem *problem);
 void destination_use_standard(struct destination *destination, FILE *file);
 
 // Whether it is a regular file, and the one that `status` describes.

@@ -119,10 +119,11 @@ static void draw_view(struct output *output, const struct run *run) {
     if (view->drawn)
         fprintf(out, "\r\033[%dA", LINE_COUNT);
     char runtime[32];
-    fprintf(out, "\033[?7l%s%s%s   %s   %s collections   %sCtrl-C for the report%s\033[K\n",
+    fprintf(out, "\033[?7l%s%s%s   %s   %s collection%s   %sCtrl-C for the report%s\033[K\n",
             gcs_bold(style), gcs_printable(runtime, sizeof runtime, gcs_text_of(report->runtime)),
             gcs_plain(style), gcs_format_field(figures, GCS_TOTAL_ELAPSED, style).text,
-            gcs_format_field(figures, GCS_COLLECTIONS_COUNT, style).text, gcs_dim(style),
+            gcs_format_field(figures, GCS_COLLECTIONS_COUNT, style).text,
+            gcs_whole(figures, GCS_COLLECTIONS_COUNT) == 1 ? "" : "s", gcs_dim(style),
             gcs_plain(style));
     draw_history(out, "heap", &view->heap, GCS_BYTES, style);
     draw_history(out, "pauses", &view->pauses, GCS_NANOSECONDS, style);

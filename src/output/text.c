@@ -64,8 +64,9 @@ static void print_unobserved(FILE *out, const struct run_process **sorted, size_
         if (!is_new)
             continue;
         shown[shown_count++] = report;
-        char lead[48];
-        snprintf(lead, sizeof lead, "  %" PRId64 " was not observed: ", report->pid);
+        char lead[48] = "  Not observed: ";
+        if (report->pid >= 0)
+            snprintf(lead, sizeof lead, "  %" PRId64 " was not observed: ", report->pid);
         gcs_print_wrapped(out, lead, report->unobserved);
     }
 }

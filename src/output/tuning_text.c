@@ -96,9 +96,11 @@ static void print_trade_off(FILE *out, const struct tuning *tuning, struct gcs_s
 static void print_search(FILE *out, const struct tuning *tuning, struct gcs_style style) {
     static const char *const fates[] = {
         [FATE_FAILED] = "failed", [FATE_TOO_SLOW] = "too slow", [FATE_TOO_LARGE] = "over the cap"};
-    fprintf(out, "%s%s%s: %zu settings tried for the least %s, with max RSS capped at %s\n\n",
+    static const char *const aims[GOAL_COUNT] = {"least time", "shortest pauses", "least memory"};
+    fprintf(out, "%s%s%s: %zu setting%s tried for the %s, with max RSS capped at %s\n\n",
             gcs_bold(style), tuning->runtime->title, gcs_plain(style), tuning->candidate_count - 1,
-            goal_names[tuning->goal], gcs_format_size(tuning->memory_cap).text);
+            tuning->candidate_count == 2 ? "" : "s", aims[tuning->goal],
+            gcs_format_size(tuning->memory_cap).text);
     print_trade_off(out, tuning, style);
     bool any = false;
     for (enum fate fate = FATE_FAILED; fate <= FATE_TOO_LARGE; fate++) {

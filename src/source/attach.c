@@ -8,6 +8,7 @@
 #include "core/procfs.h"
 #include "runtimes/table.h"
 #include "source/watch.h"
+#include "system/interruption.h"
 #include "system/proc.h"
 
 static bool open_target(pid_t pid, struct executable *executable, struct problem *problem) {
@@ -44,13 +45,11 @@ static bool start_watching(struct watch *watch, pid_t pid, const struct executab
 }
 
 static int open_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGUSR1, SIGCHLD};
-    sigset_t set;
-    sigemptyset(&set);
+    static const int numbers[] = {SIGPIPE, SIGXFSZ, SIGUSR1, SIGCHLD};
+    sigset_t set = interrupting_signals();
     for (size_t i = 0; i < GCS_COUNT_OF(numbers); i++)
         sigaddset(&set, numbers[i]);
-    sigprocmask(SIG_BLOCK, &set, NULL);
-    return signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+    return open_signal_file(&set);
 }
 
 static void watch_until(struct watch *watch, int signals, int64_t deadline) {

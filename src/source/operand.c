@@ -6,30 +6,37 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/command_text.h"
 #include "source/program.h"
 #include "system/memory.h"
 
+static bool is_on_path(const char *name) {
+    char *program = strchr(name, '/') ? NULL : program_find(name);
+    bool found = program != NULL;
+    free(program);
+    return found;
+}
+
+// One word such as base.json is a mistyped file, and not something for the shell to find.
+static bool looks_like_path(const char *text) {
+    return gcs_is_plain_word(text) && !strchr(text, '=') && strpbrk(text, "./");
+}
+
 bool operand_is_saved(const char *text) {
     struct stat status;
+    if (strcmp(text, "-") == 0)
+        return true;
     if (stat(text, &status) != 0)
-        return false;
+        return looks_like_path(text) && !is_on_path(text);
     // A folder may share its name with a command, as `test` often does.
-    char *command = S_ISDIR(status.st_mode) && !strchr(text, '/') ? program_find(text) : NULL;
-    bool is_command = command != NULL;
-    free(command);
-    // Some file systems mark every file executable, so it is the content that tells.
-    struct executable executable;
-    executable_open(&executable, text);
-    bool is_program = executable.is_elf ||
-                      (executable.file.length > 2 && memcmp(executable.file.bytes, "#!", 2) == 0);
-    executable_close(&executable);
-    return !is_program && !is_command;
+    return !(S_ISDIR(status.st_mode) && is_on_path(text)) && !is_program(text);
 }
 
 // A pipe can be read only once, so it is copied into memory. Returns a descriptor, or -1.
 static int open_rereadable(const char *path, bool *is_copy) {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    *is_copy = file >= 0 && lseek(file, 0, SEEK_CUR) < 0;
+    bool is_stdin = strcmp(path, "-") == 0;
+    int file = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    *is_copy = file >= 0 && (is_stdin || lseek(file, 0, SEEK_CUR) < 0);
     if (!*is_copy)
         return file;
     int copy = memfd_create("operand", MFD_CLOEXEC);

@@ -6,7 +6,7 @@
 
 #include "source/trial.h"
 
-// Whether `text` names a file or folder that is not a program.
+// Whether `text` is meant as a file or folder that is not a program, or as stdin.
 bool operand_is_saved(const char *text);
 
 // The report that is saved there, or that the log or recording there gives. NULL on failure, with

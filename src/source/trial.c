@@ -12,20 +12,14 @@
 #include "core/clock.h"
 #include "core/procfs.h"
 #include "system/descendants.h"
+#include "system/interruption.h"
 #include "system/memory.h"
 
 #define CHECK_INTERVAL (50 * GCS_MILLISECOND)
 
 static sigset_t awaited_signals(void) {
-    static const int numbers[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < GCS_COUNT_OF(numbers); i++) {
-        // One that is ignored, as under nohup, would be queued all the same once blocked.
-        struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&set, numbers[i]);
-    }
+    sigset_t set = interrupting_signals();
+    sigaddset(&set, SIGCHLD);
     return set;
 }
 
@@ -43,8 +37,9 @@ struct child {
 
 static _Noreturn void become_trial(const struct trials *trials, const struct trial *trial,
                                    const struct child *child) {
-    // In a group of its own, it gets no Ctrl-C. As a subreaper, it keeps orphans in its tree.
-    setpgid(0, 0);
+    // In a session of its own, it gets no Ctrl-C, and cannot stop for good by reading the terminal.
+    // As a subreaper, it keeps orphans in its tree.
+    setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);

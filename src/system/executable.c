@@ -112,3 +112,12 @@ bool executable_has_name(const struct executable *executable, const char *name) 
     struct gcs_text names = executable_section(executable, ".dynstr");
     return memmem(names.bytes, names.length, name, strlen(name) + 1) != NULL;
 }
+
+bool is_program(const char *path) {
+    struct executable executable;
+    executable_open(&executable, path);
+    bool found =
+        executable.is_elf || gcs_text_equal(part_of(executable.file, 0, 2), GCS_TEXT("#!"));
+    executable_close(&executable);
+    return found;
+}

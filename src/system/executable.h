@@ -20,6 +20,10 @@ struct executable {
 bool executable_open(struct executable *executable, const char *path);
 void executable_close(struct executable *executable);
 
+// Whether the file starts as an ELF file or a script does. Some file systems mark every file
+// executable, so it is the content that tells.
+bool is_program(const char *path);
+
 // Fills in an executable from bytes already in memory. It needs no closing.
 void executable_parse(struct executable *executable, struct gcs_text file);
 

@@ -7,11 +7,13 @@
 #include "core/clock.h"
 #include "core/field.h"
 #include "core/text.h"
+#include "system/terminal.h"
 
 enum { BAR_WIDTH = 24, LINE_WIDTH = 80 };
 
 struct progress progress_start(int64_t delay) {
-    return (struct progress){.next_draw = isatty(STDERR_FILENO) ? gcs_now() + delay : INT64_MAX};
+    return (struct progress){.next_draw =
+                                 takes_terminal_codes(stderr) ? gcs_now() + delay : INT64_MAX};
 }
 
 void progress_show(struct progress *progress, double done, const char *label) {
