@@ -27,7 +27,8 @@ collector() {
     echo kept >report.txt
     run -127 observe no-such-command
     [[ $output == "gcstats: cannot run no-such-command: command not found" ]]
-    run -126 observe ./report.txt
+    touch plain
+    run -126 observe ./plain
     [[ $output == *"Permission denied" ]]
     # Neither costs an earlier report, or leaves an empty one.
     [[ $(<report.txt) == kept && ! -e report.json ]]

@@ -19,7 +19,7 @@ static void add_hint(const char *word, struct problem *problem) {
         fail(&hinted, "%s; put options after `gcstats %s`", problem->text, word);
     else if (strcmp(word, "help") == 0)
         fail(&hinted, "%s; see `gcstats --help`", problem->text);
-    else if (stat(word, &status) == 0 && !is_program(word))
+    else if (stat(word, &status) == 0 && status.st_size > 0 && !is_program(word))
         fail(&hinted, "%s; if it is a log, use `gcstats read`", problem->text);
     if (has_failed(&hinted))
         *problem = hinted;
