@@ -13,6 +13,11 @@ check_against_truth() {
     check_consistent
 }
 
+# has_sampled LAUNCHER: it reads its processes before each report so far.
+has_sampled() {
+    kill -USR1 "$1" && grep -qs idris report.txt
+}
+
 @test "idris stand-in: allocation and chunks leave out what the collector copied" {
     observe sh -c './stand-in; true'
     check_against_truth
@@ -65,13 +70,28 @@ check_against_truth() {
     check_invisible ./stand-in +RTS
 }
 
-@test "idris stand-in: a static program or an unknown layout runs untouched, and the report says why" {
-    local flag
-    for flag in -static:statically -DUNKNOWN_LAYOUT:laid; do
-        compile_c "${flag#*:}" "$PROGRAMS/idris/stand_in.c" -s -pthread "${flag%:*}"
-        check_invisible "./${flag#*:}"
-        check 'p.runtime == "idris" and p.observed == false and p.collections.count == null'
-        grep -q "Not observed.*${flag#*:}" report.txt
+@test "idris stand-in: an unknown layout runs untouched, and the report says why" {
+    compile_c unknown "$PROGRAMS/idris/stand_in.c" -s -pthread -DUNKNOWN_LAYOUT
+    check_invisible ./unknown
+    check 'p.runtime == "idris" and p.observed == false and p.collections.count == null'
+    grep -q 'Not observed.*laid out' report.txt
+}
+
+@test "idris stand-in: a static program's counters are read from outside, behind a script too" {
+    compile_c static "$PROGRAMS/idris/stand_in.c" -s -pthread -static
+    check_invisible ./static exit
+    local command
+    for command in 'exec ./static wait' './static wait; :'; do
+        rm -f go truth.json report.txt
+        "$GCSTATS" -o report.txt --json report.json sh -c "$command" 3>&- &
+        wait_until test -s truth.json
+        wait_until has_sampled $!
+        touch go
+        wait $!
+        check 'p.collections.count == truth.collections and p.bytes.copied == truth.copied'
+        check 'p.bytes.allocated <= truth.allocated and near(p.bytes.allocated; truth.allocated; 0.03)'
+        check 'near(p.time.gc.cpu_ns / 1e9; truth.gc_s; 0.01) and p.pauses.count == null'
+        check 'p.accuracy["collections.count"] == "lower-bound"'
     done
 }
 

@@ -47,6 +47,11 @@ setup() {
     check_static_killed
 }
 
+@test "mlton stand-in: a static program behind a script gives lower bounds" {
+    build static -static
+    check_static_behind_script
+}
+
 @test "mlton stand-in: a program built with stop runs untouched, and the report says why" {
     build stopped -DBUILT_IN='"stop",'
     build static-stopped -DBUILT_IN='"stop",' -static

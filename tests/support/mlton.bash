@@ -129,6 +129,21 @@ check_static_killed() {
     check '(p.complete | not) and p.accuracy["collections.count"] == "lower-bound"'
 }
 
+has_reported_mlton() {
+    kill -USR1 "$1" && grep -qs mlton report.txt
+}
+
+check_static_behind_script() {
+    "$GCSTATS" -o report.txt --json report.json sh -c './static wait & echo $! >pid; wait' 3>&- &
+    local launcher=$!
+    wait_until test -s truth.json -a -s pid
+    wait_until has_reported_mlton "$launcher"
+    kill -KILL "$(<pid)"
+    wait "$launcher"
+    check 'p.collections.count == truth.collections and p.bytes.allocated == truth.allocated'
+    check 'p.accuracy["collections.count"] == "lower-bound" and p.time.gc.cpu_ns == null'
+}
+
 # check_stopped PROGRAM
 check_stopped() {
     check_invisible "$1" descriptor @MLton gc-summary --

@@ -1,16 +1,8 @@
 #include "runtimes/idris/facts.h"
-#include "runtimes/runtime.h"
+#include "runtimes/idris/sampler.h"
 
 static bool is_idris(const struct target *target) {
     return executable_has_text(target->executable, IDRIS_MARK);
-}
-
-// Its statistics can only be had on stdout, among the program's own output.
-static struct observer *leave_alone(const struct target *target, struct launch_plan *plan) {
-    (void)plan;
-    gcs_send_unobserved(target->stream, "it is statically linked, so no probe can enter it; run it "
-                                        "with +RTS -s and give its stdout to gcstats read");
-    return NULL;
 }
 
 static const char *const heap_sizes[] = {"-H1M", "-H4M", "-H64M", "-H256M", NULL};
@@ -36,8 +28,10 @@ const struct runtime idris_runtime = {
             [GCS_EXIT_ELAPSED] = GCS_EXACT,
         },
     .recognise = is_idris,
-    .prepare = leave_alone,
-    .why_no_attach = "its heap can only be found while it starts",
+    .prepare = idris_prepare,
+    .follow = idris_follow,
+    .follows_static_only = true,
+    .why_no_attach = "its collections can only be timed from inside",
     .settings = settings,
     .arguments_open = "+RTS",
     .arguments_close = "-RTS",

@@ -10,28 +10,13 @@
 #include "preload/image.h"
 #include "preload/probe.h"
 #include "runtimes/idris/facts.h"
-
-// The two parts of the runtime's VM that are found by what they hold.
-struct heap {
-    uintptr_t next, start, end;
-    size_t next_size, growth;
-    uintptr_t previous_start;
-};
-
-struct statistics {
-    int64_t allocated; // with what the collector copied, as are the chunks
-    uint32_t chunks;
-    int64_t copied;
-    uint32_t max_heap;
-    clock_t init_time, exit_time, gc_time, max_pause, start_time;
-    uint32_t collections;
-};
+#include "runtimes/idris/state.h"
 
 // A machine as it was at a call of clock.
 struct moment {
     int64_t time, cpu;
-    struct heap heap;
-    struct statistics statistics;
+    struct idris_heap heap;
+    struct idris_statistics statistics;
 };
 
 // What has been reported of a machine, in the runtime's own terms.
@@ -66,7 +51,7 @@ static struct moment moment_now(void) {
     return moment;
 }
 
-static struct progress progress_of(const struct statistics *statistics) {
+static struct progress progress_of(const struct idris_statistics *statistics) {
     return (struct progress){statistics->allocated, statistics->copied, statistics->chunks,
                              statistics->collections};
 }
@@ -115,11 +100,12 @@ static int64_t report_mutation(const struct moment *moment) {
     return gcs_excess(now.allocated - before.allocated, now.copied - before.copied);
 }
 
-static int64_t bytes_in_use(const struct heap *heap) { return (int64_t)(heap->next - heap->start); }
-static int64_t capacity(const struct heap *heap) { return (int64_t)(heap->end - heap->start); }
+static int64_t capacity(const struct idris_heap *heap) {
+    return (int64_t)(heap->end - heap->start);
+}
 
 static void report_collection(const struct moment *start, const struct moment *end) {
-    int64_t before = bytes_in_use(&start->heap), after = bytes_in_use(&end->heap);
+    int64_t before = idris_bytes_in_use(&start->heap), after = idris_bytes_in_use(&end->heap);
     struct gcs_event event;
     init_event(&event, GCS_EVENT_COLLECTION);
     event.name = GCS_TEXT(IDRIS_KIND);
@@ -152,7 +138,7 @@ static void report_end_of_machine(const struct moment *moment) {
     init_event(&event, GCS_EVENT_SAMPLE);
     gcs_event_set(&event, GCS_TIME, moment->time);
     gcs_event_set(&event, GCS_ALLOCATED, report_mutation(moment));
-    gcs_event_set(&event, GCS_HEAP_AFTER, bytes_in_use(&moment->heap));
+    gcs_event_set(&event, GCS_HEAP_AFTER, idris_bytes_in_use(&moment->heap));
     gcs_event_set(&event, GCS_COMMITTED, capacity(&moment->heap));
     gcs_send(probe_stream(), &event);
     send_thread_phase(GCS_PHASE_END);
@@ -217,21 +203,24 @@ static void describe(struct gcs_stream *stream) {
 static const struct probe idris_probe = {
     .runtime = "idris", .describe = describe, .forked = forget_parent};
 
-static bool is_new_heap(const struct heap *heap) {
+static bool is_new_heap(const struct idris_heap *heap) {
     return heap->start != 0 && heap->next - heap->start < sizeof(void *) &&
            heap->end - heap->start == heap->next_size && heap->growth == heap->next_size &&
            heap->previous_start == 0;
 }
 
-static bool are_new_statistics(const struct statistics *statistics) {
+static bool are_new_statistics(const struct idris_statistics *statistics) {
     return statistics->start_time == first_readings[0] &&
            statistics->init_time == first_readings[2] - first_readings[1] &&
-           statistics->allocated == 0 && statistics->collections == 0;
+           (statistics->allocated | statistics->copied | statistics->gc_time |
+            statistics->exit_time) == 0 &&
+           statistics->collections == 0;
 }
 
 static bool find_parts(const char *machine) {
     size_t size = malloc_usable_size((void *)machine);
-    for (size_t at = sizeof(void *); at + sizeof(struct statistics) <= size; at += sizeof(void *)) {
+    for (size_t at = sizeof(void *); at + sizeof(struct idris_statistics) <= size;
+         at += sizeof(void *)) {
         if (!heap_offset && is_new_heap((const void *)(machine + at)))
             heap_offset = at;
         if (!statistics_offset && are_new_statistics((const void *)(machine + at)))

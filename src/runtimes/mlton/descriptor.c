@@ -40,6 +40,8 @@ const struct runtime mlton_runtime = {
         },
     .recognise = is_mlton,
     .prepare = mlton_prepare,
+    .follow = mlton_follow,
+    .follows_static_only = true,
     .why_no_attach = "its collector's state can only be found while it starts",
     .settings = settings,
     .arguments_open = "@MLton",

@@ -1,11 +1,11 @@
 #include "runtimes/mlton/sampler.h"
 
 #include <stdlib.h>
-#include <sys/uio.h>
 
 #include "runtimes/mlton/state.h"
 #include "system/memory.h"
 #include "system/proc.h"
+#include "system/remote_memory.h"
 
 // The program's own C variables come before the state, and few of the runtime's or libc's after it.
 enum { SEARCHED_BYTES_MAX = 1 << 20, SEARCHES_MAX = 250 };
@@ -29,11 +29,6 @@ void mlton_sampler_start(struct mlton_sampler *sampler, const struct executable 
     }
 }
 
-static bool read_memory(pid_t pid, uintptr_t address, void *buffer, size_t size) {
-    struct iovec here = {buffer, size}, there = {(void *)address, size};
-    return process_vm_readv(pid, &here, 1, &there, 1, 0) == (ssize_t)size;
-}
-
 // Options may have changed the ratios by now, but only within these limits.
 static bool are_controls(const struct mlton_controls *controls) {
     return controls->large_sequence_size == MLTON_LARGE_SEQUENCE_SIZE && controls->ratios[0] > 1 &&
@@ -45,7 +40,7 @@ static void search(struct mlton_sampler *sampler, pid_t pid) {
     uintptr_t start = proc_mapping_start(pid, "/") + sampler->variables;
     size_t size = sampler->variables_size;
     char *copy = allocate(size + 1, 1);
-    if (read_memory(pid, start, copy, size))
+    if (read_remote_memory(pid, start, copy, size))
         for (size_t at = 0; at + sizeof(struct mlton_controls) <= size; at += sizeof(void *))
             if (are_controls((const void *)(copy + at)))
                 sampler->controls = start + at;
@@ -55,11 +50,14 @@ static void search(struct mlton_sampler *sampler, pid_t pid) {
 
 static void summarise(struct mlton_summary *summary, const struct mlton_controls *controls) {
     const struct mlton_statistics *statistics = &controls->statistics;
+    // The runtime times its collections only if it has been asked for a summary.
+    bool is_timed = mlton_cpu_in(&controls->in_pauses) > 0;
     for (enum mlton_kind kind = 0; kind <= MLTON_MINOR; kind++)
-        summary->rows[kind] = (struct mlton_row){mlton_count_of(statistics, kind),
-                                                 mlton_cpu_in(&controls->in_kind[kind]),
-                                                 mlton_survivors_of(statistics, kind)};
-    summary->amounts[MLTON_GC_TIME] = mlton_cpu_in(&controls->in_pauses);
+        summary->rows[kind] =
+            (struct mlton_row){mlton_count_of(statistics, kind),
+                               is_timed ? mlton_cpu_in(&controls->in_kind[kind]) : GCS_UNKNOWN,
+                               mlton_survivors_of(statistics, kind)};
+    summary->amounts[MLTON_GC_TIME] = is_timed ? mlton_cpu_in(&controls->in_pauses) : GCS_UNKNOWN;
     summary->amounts[MLTON_ALLOCATED] = statistics->allocated;
     summary->amounts[MLTON_MAX_LIVE] = statistics->max_live;
     summary->amounts[MLTON_MAX_HEAP] = statistics->max_heap;
@@ -71,7 +69,8 @@ void mlton_sample(struct mlton_sampler *sampler, pid_t pid) {
     if (!sampler->controls && sampler->searches_left > 0)
         search(sampler, pid);
     struct mlton_controls controls;
-    if (sampler->controls && read_memory(pid, sampler->controls, &controls, sizeof controls) &&
+    if (sampler->controls &&
+        read_remote_memory(pid, sampler->controls, &controls, sizeof controls) &&
         are_controls(&controls) &&
         controls.statistics.allocated >= sampler->latest.amounts[MLTON_ALLOCATED])
         summarise(&sampler->latest, &controls);

@@ -13,8 +13,8 @@
 struct summary_reader {
     struct observer observer;
     struct gcs_stream *stream;
-    char *path;
-    int own_file; // -1 if the file is the user's
+    char *path;   // NULL if no summary is expected
+    int own_file; // -1 unless the file is ours
     bool echoes;  // the user asked for the summary on stderr
     char **argv;
     struct mlton_sampler sampler;
@@ -67,7 +67,8 @@ static void finish(struct observer *observer, bool ended) {
     struct summary_reader *reader = (struct summary_reader *)observer;
     struct mlton_summary summary;
     mlton_summary_clear(&summary);
-    FILE *file = ended && observer->pid > 0 ? open_regular_file(reader->path) : NULL;
+    FILE *file =
+        ended && observer->pid > 0 && reader->path ? open_regular_file(reader->path) : NULL;
     if (file) {
         read_last_summary(file, reader->echoes, &summary);
         fclose(file);
@@ -105,6 +106,17 @@ static const char *find_obstacle(const struct executable *executable,
     return NULL;
 }
 
+static struct summary_reader *reader_new(const struct target *target) {
+    struct summary_reader *reader = allocate(1, sizeof *reader);
+    reader->observer.poll = take_sample;
+    reader->observer.finish = finish;
+    mlton_sampler_start(&reader->sampler, target->executable);
+    reader->stream = target->stream;
+    reader->own_file = -1;
+    gcs_send_unobserved(target->stream, "it is statically linked, and has written no summary");
+    return reader;
+}
+
 struct observer *mlton_prepare(const struct target *target, struct launch_plan *plan) {
     struct mlton_options options = {0};
     const char *obstacle = find_obstacle(target->executable, &options);
@@ -115,11 +127,7 @@ struct observer *mlton_prepare(const struct target *target, struct launch_plan *
                             obstacle ? obstacle : "gcstats had no descriptor to spare for it");
         return NULL;
     }
-    struct summary_reader *reader = allocate(1, sizeof *reader);
-    reader->observer.poll = take_sample;
-    reader->observer.finish = finish;
-    mlton_sampler_start(&reader->sampler, target->executable);
-    reader->stream = target->stream;
+    struct summary_reader *reader = reader_new(target);
     reader->own_file = own_file;
     if (options.summary_file) {
         reader->path = must_have(strdup(options.summary_file));
@@ -128,6 +136,10 @@ struct observer *mlton_prepare(const struct target *target, struct launch_plan *
         reader->echoes = options.summary;
         plan->argv = reader->argv = insert_summary_option(plan->argv, reader->path);
     }
-    gcs_send_unobserved(target->stream, "it is statically linked, and has written no summary");
     return &reader->observer;
+}
+
+// It has its arguments already, so there are only the samples.
+struct observer *mlton_follow(const struct target *target) {
+    return &reader_new(target)->observer;
 }

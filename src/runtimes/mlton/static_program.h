@@ -6,5 +6,6 @@
 #include "runtimes/runtime.h"
 
 struct observer *mlton_prepare(const struct target *target, struct launch_plan *plan);
+struct observer *mlton_follow(const struct target *target);
 
 #endif

@@ -22,7 +22,11 @@ struct machine {
     int active;
     void *stack[8];
     uintptr_t next, start, end, next_size, growth, previous_start;
-    long locks[30];
+    pthread_mutex_t locks[3];
+    pthread_cond_t has_message;
+    uintptr_t inbox, inbox_end, next_channel, inbox_next;
+    int children, most_threads;
+    void *creator;
 #ifdef UNKNOWN_LAYOUT
     clock_t start_time;
 #endif
@@ -48,6 +52,9 @@ static volatile struct machine *make_machine(void) {
     machine->next = machine->start = HEAP_SIZE;
     machine->end = 2 * HEAP_SIZE;
     machine->next_size = machine->growth = HEAP_SIZE;
+    machine->inbox = machine->inbox_next = 3 * HEAP_SIZE;
+    machine->inbox_end = machine->inbox + CELL;
+    machine->most_threads = 1;
     machine->init_time = clock() - start;
     return machine;
 }
@@ -144,6 +151,8 @@ int main(int argc, char **argv) {
     save_truth(machine);
     if (strcmp(ending, "term") == 0 || strcmp(ending, "kill") == 0)
         raise(ending[0] == 't' ? SIGTERM : SIGKILL);
+    while (strcmp(ending, "wait") == 0 && access("go", F_OK) != 0)
+        usleep(1000);
     if (strcmp(ending, "exec") == 0)
         execlp("true", "true", NULL);
     if (strcmp(ending, "exit") == 0)

@@ -1,0 +1,142 @@
+#include "runtimes/idris/sampler.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "core/clock.h"
+#include "core/procfs.h"
+#include "runtimes/idris/facts.h"
+#include "runtimes/idris/state.h"
+#include "system/memory.h"
+#include "system/remote_memory.h"
+
+#define INTERVAL (5 * GCS_MILLISECOND)
+
+// The main thread's VM is the first thing that the program allocates.
+enum { SEARCHED_BYTES = 1 << 15, SEARCHES_MAX = 1000 };
+
+// The VM from its heap on. The fields between the two parts confirm the layout.
+struct machine {
+    struct idris_heap heap;
+    pthread_mutex_t locks[3];
+    pthread_cond_t has_message;
+    uintptr_t inbox, inbox_end;
+    int next_channel;
+    uintptr_t inbox_next;
+    int children, most_threads;
+    uintptr_t creator;
+    struct idris_statistics statistics;
+};
+
+struct sampler {
+    struct observer observer;
+    struct gcs_stream *stream;
+    int searches;
+    uintptr_t address; // of the machine, or 0
+    struct idris_statistics latest;
+    int64_t allocated; // by the program itself
+};
+
+static bool is_main_machine(const struct machine *machine) {
+    const struct idris_heap *heap = &machine->heap;
+    return heap->start > 0 && heap->start <= heap->next && heap->next <= heap->end &&
+           heap->growth > 0 && heap->next_size % heap->growth == 0 && machine->inbox > 0 &&
+           machine->inbox <= machine->inbox_next && machine->inbox_next < machine->inbox_end &&
+           machine->most_threads == 1 && machine->creator == 0;
+}
+
+// 0 if it cannot be read.
+static uintptr_t start_of_c_heap(pid_t pid) {
+    enum { NAME_FIELD = 2, START_BRK_FIELD = 47 };
+    char status[2048];
+    const char *at =
+        gcs_proc_read(pid, "stat", status, sizeof status) ? strrchr(status, ')') : NULL;
+    for (int field = NAME_FIELD; at && field < START_BRK_FIELD; field++)
+        at = strchr(at + 1, ' ');
+    return at ? strtoul(at, NULL, 10) : 0;
+}
+
+static void search(struct sampler *sampler) {
+    pid_t pid = sampler->observer.pid;
+    uintptr_t start = start_of_c_heap(pid);
+    char *copy = allocate(SEARCHED_BYTES, 1);
+    if (read_remote_memory(pid, start, copy, SEARCHED_BYTES))
+        for (size_t at = 0; !sampler->address && at + sizeof(struct machine) <= SEARCHED_BYTES;
+             at += sizeof(void *))
+            if (is_main_machine((const void *)(copy + at)))
+                sampler->address = start + at;
+    free(copy);
+}
+
+// A collection may be under way, whose copies count as allocated and not yet as copied. They are
+// all in the present heap.
+static int64_t surely_allocated(const struct machine *machine) {
+    int64_t doubtful = machine->heap.previous_start ? idris_bytes_in_use(&machine->heap) : 0;
+    return gcs_excess(machine->statistics.allocated,
+                      gcs_add(gcs_max(machine->statistics.copied, 0), gcs_max(doubtful, 0)));
+}
+
+static int64_t take_sample(struct observer *observer) {
+    struct sampler *sampler = (struct sampler *)observer;
+    if (!sampler->address && sampler->searches == SEARCHES_MAX)
+        return GCS_SECOND;
+    if (!sampler->address) {
+        sampler->searches++;
+        search(sampler);
+    }
+    struct machine machine;
+    if (sampler->address &&
+        read_remote_memory(observer->pid, sampler->address, &machine, sizeof machine) &&
+        is_main_machine(&machine) && machine.statistics.allocated >= sampler->latest.allocated) {
+        sampler->latest = machine.statistics;
+        sampler->allocated = gcs_max(sampler->allocated, surely_allocated(&machine));
+        gcs_send_figure(sampler->stream, GCS_BYTES_ALLOCATED, sampler->allocated, GCS_TOTAL);
+    }
+    return INTERVAL;
+}
+
+static void send_figures(const struct sampler *sampler) {
+    static const enum gcs_field sampled[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COPIED,
+                                             GCS_BYTES_MAX_HEAP, GCS_COLLECTIONS_COUNT, GCS_GC_CPU};
+    static const enum gcs_field unseen[] = {GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_GC_ELAPSED};
+    const struct idris_statistics *latest = &sampler->latest;
+    const int64_t tick = GCS_SECOND / CLOCKS_PER_SEC;
+    struct gcs_stream *stream = sampler->stream;
+    gcs_send_unobserved(stream, "");
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_TALLY);
+    event.name = GCS_TEXT(IDRIS_KIND);
+    event.flags = GCS_MAJOR;
+    gcs_event_set(&event, GCS_AMOUNT, latest->collections);
+    gcs_event_set(&event, GCS_CPU, gcs_min(gcs_max(latest->gc_time, 0), INT64_MAX / tick) * tick);
+    gcs_event_set(&event, GCS_COPIED, latest->copied);
+    gcs_send(stream, &event);
+    gcs_send_figure(stream, GCS_GC_CPU, gcs_event_get(&event, GCS_CPU), GCS_TOTAL);
+    if (latest->max_heap > 0) // only a collection measures it
+        gcs_send_figure(stream, GCS_BYTES_MAX_HEAP, latest->max_heap, 0);
+    gcs_send_accuracies(stream, sampled, GCS_COUNT_OF(sampled), GCS_LOWER_BOUND);
+    gcs_send_accuracies(stream, unseen, GCS_COUNT_OF(unseen), GCS_ABSENT);
+    gcs_send_note(stream, "It is statically linked, so only its main thread's counters were read.");
+}
+
+static void finish(struct observer *observer, bool ended) {
+    (void)ended;
+    struct sampler *sampler = (struct sampler *)observer;
+    if (sampler->address)
+        send_figures(sampler);
+    free(sampler);
+}
+
+struct observer *idris_follow(const struct target *target) {
+    struct sampler *sampler = allocate(1, sizeof *sampler);
+    sampler->observer = (struct observer){.poll = take_sample, .finish = finish};
+    sampler->stream = target->stream;
+    gcs_send_unobserved(target->stream, "it is statically linked, and its counters were not found; "
+                                        "run it with +RTS -s and give its stdout to gcstats read");
+    return &sampler->observer;
+}
+
+struct observer *idris_prepare(const struct target *target, struct launch_plan *plan) {
+    (void)plan;
+    return idris_follow(target);
+}
