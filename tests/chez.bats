@@ -50,3 +50,12 @@ check_against_chez() {
     check_against_chez
     check 'p.complete and p.time.total.elapsed_ns <= .elapsed_ns'
 }
+
+@test "chez: a forked child has only its own allocation, whether it collects or not" {
+    local vectors
+    for vectors in 1000 20000; do
+        observe chezscheme --script "$PROGRAMS/chez/fork.ss" "$vectors" >truth.json
+        check 'any(.processes[]; .pid == truth.pid and .complete
+                   and near(.bytes.allocated; truth.allocated; 0.01; 20000))'
+    done
+}

@@ -147,6 +147,14 @@ teardown() {
     check 'p.complete and minors == truth.minors and p.bytes.promoted == truth.promoted'
 }
 
+@test "ocaml: mlockall brings in all of the program's memory, and not the rings" {
+    cp "$PROGRAMS/ocaml/lock_stub.c" .
+    build_ocaml locked ocamlopt locked "$PWD/lock_stub.c"
+    ./locked >truth.json || skip "this user may not lock so much memory"
+    observe ./locked >observed.out
+    check "p.complete and ($(<observed.out) | . > 0.95 * truth and . < truth + 32768)"
+}
+
 @test "ocaml: threads of one domain share it" {
     build_ocaml threaded ocamlopt threaded -I +threads threads.cmxa
     observe_with_truth ./threaded

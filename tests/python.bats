@@ -161,6 +161,8 @@ workers() {
             | any($seen[]; .pid == $own.pid and .complete
                   and [.collections.kinds[].count] == $own.collections))'
     done
+    observe "$python" -Sc 'import gc, os; gc.disable(); os.wait() if os.fork() else os._exit(0)'
+    check '(.processes | length) == 2 and any(.processes[]; .complete and .collections.count == 0)'
 }
 
 @test "python: multiprocessing workers count their own work, and not their parent's" {

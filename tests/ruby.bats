@@ -188,6 +188,9 @@ forks() {
         observe sh -c "ruby forks.rb $way | cat"
         check_child
     done
+    script 'GC.disable; Process.wait(fork { 1000.times { Object.new }; exit! 0 })'
+    check '(.processes | length) == 2 and all(.processes[]; .complete)'
+    check '[.processes[].counters.objects_allocated] | min | near(.; 1000; 0.05)'
 }
 
 @test "ruby: a forked child or a daemon does not count its parent's work again" {

@@ -35,6 +35,7 @@ static void start_forked_run(void) {
     gcs_channel_close(&channel);
     start_run_now(GCS_HELLO_FORKED);
     dropped = 0;
+    owner = getpid();
     state = FORKED;
     if (connected_probe->forked)
         connected_probe->forked();
@@ -70,6 +71,13 @@ struct gcs_stream *probe_stream(void) {
 
 bool probe_is_connected(void) { return state == LINKED && owner == getpid(); }
 
+bool probe_connect_at_end(void) {
+    if (state == FORKED && owner == getpid() && connected_probe->child_has_run &&
+        connected_probe->child_has_run())
+        probe_stream();
+    return probe_is_connected();
+}
+
 void probe_enter(enum gcs_phase phase) {
     struct gcs_stream *stream = probe_stream();
     gcs_send_phase(stream, phase, gcs_now(), gcs_process_cpu());
@@ -103,7 +111,7 @@ static void (*real_exit)(int status);
 static void (*before_exit)(void);
 
 static void end_and_exit(int status) {
-    if (probe_is_connected())
+    if (probe_connect_at_end())
         before_exit();
     send_end_of_process();
     real_exit(status);

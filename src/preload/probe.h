@@ -20,6 +20,9 @@ struct probe {
     void (*describe)(struct gcs_stream *stream);
     // Runs in the child of a fork, to take the parent's totals as the new baseline. May be NULL.
     void (*forked)(void);
+    // Whether a forked child that ends without having sent anything has run the program's code,
+    // and has not merely failed to exec. If it has, it is reported. May be NULL, for never.
+    bool (*child_has_run)(void);
 };
 
 // Makes this process known to the launcher, with its arguments and the start of INIT. The end of
@@ -35,11 +38,14 @@ struct gcs_stream *probe_stream(void);
 // Whether this very process has connected: false in a forked child that has sent nothing.
 bool probe_is_connected(void);
 
+// For the end of a process: the same, but a forked child connects first if it has run.
+bool probe_connect_at_end(void);
+
 // The phase begins now.
 void probe_enter(enum gcs_phase phase);
 
 // `_exit` skips exit handlers. This hooks it in `object` (as for hook_import), to call `last_words`
-// and send the end of the process. Neither is done unless this very process has connected.
+// and send the end of the process. Neither is done unless probe_connect_at_end holds.
 void probe_on_exit_at_once(const char *object, void (*last_words)(void));
 
 // Reports the process as not observed. `reason` is a lower-case clause.

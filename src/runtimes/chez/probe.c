@@ -34,6 +34,7 @@ static bool wrapped;
 static bool booted;
 static _Atomic bool racket_version_sent;
 static int64_t last_heap;
+static _Thread_local int64_t heap_at_fork;
 
 static int64_t bytes_in(int generation) {
     return kernel.compute_bytes_allocated((intptr_t)generation * FIXNUM_SCALE,
@@ -122,7 +123,7 @@ static void *collect(int oldest, int lowest_target, int highest_target, void *co
 }
 
 static void sample_at_exit(void) {
-    if (!probe_is_connected())
+    if (!probe_connect_at_end())
         return;
     struct gcs_stream *stream = probe_stream();
     probe_enter(GCS_PHASE_EXIT);
@@ -179,7 +180,18 @@ static void describe(struct gcs_stream *stream) {
     gcs_send_accuracy(stream, GCS_BYTES_COPIED, GCS_UPPER_BOUND);
 }
 
-static struct probe chez_probe = {.runtime = "chez", .describe = describe};
+// The kernel takes a lock to answer, which in the child may belong to a thread that is gone.
+static void measure_before_fork(void) { heap_at_fork = can_ask_kernel() ? bytes_in(EVERY) : 0; }
+
+static void forget_parent(void) { last_heap = gcs_max(last_heap, heap_at_fork); }
+
+// A child that fails to exec leaves by _exit, which the probe does not watch.
+static bool child_has_run(void) { return true; }
+
+static struct probe chez_probe = {.runtime = "chez",
+                                  .describe = describe,
+                                  .forked = forget_parent,
+                                  .child_has_run = child_has_run};
 
 void probe_start(void) {
     const struct wanted_symbol optional[] = {
@@ -207,5 +219,6 @@ void probe_start(void) {
     if (!probe_connect(&chez_probe, -1))
         return;
     hook_import(IN_EVERY_OBJECT, "read", (void *)read_and_wrap, &real_read);
+    pthread_atfork(measure_before_fork, NULL, NULL);
     atexit(sample_at_exit);
 }

@@ -36,6 +36,12 @@ bool take_over_events_file(const struct ring_plan *plan);
 // Takes the pages that the rings have touched out of the resident set. What they hold is kept.
 void release_ring_pages(void);
 
+// Where the rings are mapped, unless they are the user's.
+void *our_rings(void);
+
+// probe_locking.c steps in front of mlockall.
+void keep_rings_unlocked(void);
+
 // probe_clock.c steps in front of the clock that the runtime reads for each item.
 bool watch_clock(const char *object);
 // This thread's next reading is for a file's first item.

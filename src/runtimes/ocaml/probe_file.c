@@ -160,9 +160,11 @@ static int unmap_file(void *address, size_t length) {
     return 0;
 }
 
+void *our_rings(void) { return plan->owner == RINGS_OURS ? mapping : NULL; }
+
 void release_ring_pages(void) {
-    void *memory = mapping;
-    if (memory && plan->owner == RINGS_OURS)
+    void *memory = our_rings();
+    if (memory)
         madvise(memory, mapping_bytes, MADV_DONTNEED);
 }
 
@@ -183,6 +185,7 @@ bool take_over_events_file(const struct ring_plan *chosen) {
         file = -1;
         return false;
     }
+    keep_rings_unlocked();
     atexit(stop_at_exit);
     probe_on_exit_at_once(object, stop);
     return true;

@@ -230,7 +230,8 @@ static void restart_at_fork(void) {
 }
 
 bool observe_through_hooks(struct ocaml_program program) {
-    static const struct probe probe = {"ocaml", describe, restart_at_fork};
+    static const struct probe probe = {
+        .runtime = "ocaml", .describe = describe, .forked = restart_at_fork};
     static const timing_hook ours[HOOK_COUNT] = {begin_minor, end_minor, begin_slice, end_slice};
     const struct wanted_symbol required[] = {
         {"caml_minor_gc_begin_hook", &runtime.hooks[MINOR_BEGIN]},

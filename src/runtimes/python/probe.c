@@ -23,11 +23,14 @@ static void describe(struct gcs_stream *stream) {
                           "objects, is part of MUT.");
 }
 
-static const struct probe python_probe = {.runtime = "python", .describe = describe};
+// To run another program, Python uses vfork unless the child has work to do first.
+static bool child_has_run(void) { return true; }
 
-// A forked child that has never collected is not connected, and stays unreported.
+static const struct probe python_probe = {
+    .runtime = "python", .describe = describe, .child_has_run = child_has_run};
+
 static void finish_if_connected(void) {
-    if (probe_is_connected())
+    if (probe_connect_at_end())
         gcs_send_mark(probe_stream(), GCS_EVENT_FINISHED);
 }
 

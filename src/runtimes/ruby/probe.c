@@ -87,8 +87,13 @@ static void restart_after_fork(void) {
         heap_restart_totals();
 }
 
-static const struct probe ruby_probe = {
-    .runtime = "ruby", .describe = describe, .forked = restart_after_fork};
+// The child that Ruby forks for `system` makes no object.
+static bool child_has_run(void) { return can_read_heap() && heap_has_new_objects(); }
+
+static const struct probe ruby_probe = {.runtime = "ruby",
+                                        .describe = describe,
+                                        .forked = restart_after_fork,
+                                        .child_has_run = child_has_run};
 
 static void start_watching(void) {
     state = REFUSED;

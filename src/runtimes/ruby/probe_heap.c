@@ -257,3 +257,11 @@ void heap_restart_totals(void) {
         pool->inherited_freed = pool->freed;
     }
 }
+
+bool heap_has_new_objects(void) {
+    read_pools();
+    for (const struct pool *pool = pools; pool < pools + pool_count; pool++)
+        if (pool->allocated > pool->inherited_allocated)
+            return true;
+    return false;
+}

@@ -30,5 +30,7 @@ void heap_send_counters(struct gcs_stream *stream);
 
 // Counts from here on: for the child of a fork.
 void heap_restart_totals(void);
+// Whether any object has been made since then.
+bool heap_has_new_objects(void);
 
 #endif
