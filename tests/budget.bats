@@ -66,3 +66,14 @@ setup() {
         [[ $output == *"${pair#*=}"* && ! -e started ]]
     done
 }
+
+@test "budget: it can ask for no major collection" {
+    "$GCSTATS" read -q --budget 'collections.major<1' "$FIXTURES/jvm/g1-17.log"
+    run -123 "$GCSTATS" read -q --budget 'collections.major<1' "$FIXTURES/jvm/zgc-25.log"
+    [[ $output == *"has 2" ]]
+}
+
+@test "budget: a kind's figure is no more exact than the total" {
+    run -123 "$GCSTATS" read -q --budget 'collections.kinds.young.cpu_ns<1ms' "$FIXTURES/jvm/g1-17.log"
+    [[ $output == *"has ~40.0 ms"* ]]
+}

@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_BUDGET_H
 #define ANALYSIS_BUDGET_H
 
-#include "analysis/metric.h"
+#include "analysis/condition.h"
 
 struct budget {
     const char *text; // as typed

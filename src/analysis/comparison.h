@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 
-#include "analysis/metric.h"
+#include "analysis/condition.h"
 #include "analysis/statistics.h"
 
 enum { COMPARED_METRICS_MAX = 32 };

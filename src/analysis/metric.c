@@ -11,16 +11,19 @@
 
 // The numbers in a report that are not in the field table.
 static const struct metric other_metrics[] = {
-    {"lost_events", GCS_NUMBER, GCS_SUM, false},
-    {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, true},
-    {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, true},
+    {"lost_events", GCS_NUMBER, GCS_SUM, false}, {MAJOR_COLLECTIONS, GCS_NUMBER, GCS_SUM, false},
+    {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, true},  {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, true},
     {"max_rss", GCS_BYTES, GCS_PEAK, true},
 };
 
-static const struct metric kind_members[] = {
-    {"count", GCS_NUMBER, GCS_SUM, false},       {"pauses", GCS_NUMBER, GCS_SUM, false},
-    {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, false}, {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, false},
-    {"bytes", GCS_BYTES, GCS_SUM, false},        {"max_pause_ns", GCS_NANOSECONDS, GCS_PEAK, false},
+// Each is a part of a field, and has that field's unit, merge rule and accuracy.
+static const struct {
+    const char *name;
+    enum gcs_field whole;
+} kind_members[] = {
+    {"count", GCS_COLLECTIONS_COUNT}, {"pauses", GCS_PAUSES_COUNT},
+    {"cpu_ns", GCS_GC_CPU},           {"elapsed_ns", GCS_GC_ELAPSED},
+    {"bytes", GCS_BYTES_COPIED},      {"max_pause_ns", GCS_PAUSES_MAX},
 };
 
 enum {
@@ -82,16 +85,15 @@ static bool fail_with_nearest(const char *path, struct problem *problem) {
     return fail(problem, "there is no figure '%s'; did you mean '%s'?", path, nearest.path);
 }
 
-static bool describe_kind_member(struct metric *metric, struct problem *problem) {
-    const char *member = strrchr(after(metric->path, KINDS), '.');
+// The field of which the figure is a part; GCS_FIELD_COUNT if there is none.
+static enum gcs_field whole_of(const char *path) {
+    if (after(path, CAUSES) || strcmp(path, MAJOR_COLLECTIONS) == 0)
+        return GCS_COLLECTIONS_COUNT;
+    const char *member = after(path, KINDS) ? strrchr(after(path, KINDS), '.') : NULL;
     for (size_t i = 0; member && i < GCS_COUNT_OF(kind_members); i++)
-        if (strcmp(member + 1, kind_members[i].path) == 0) {
-            metric->unit = kind_members[i].unit;
-            metric->merge = kind_members[i].merge;
-            return true;
-        }
-    return fail(problem, "there is no figure '%s'; a kind's are like '" KINDS "major.count'",
-                metric->path);
+        if (strcmp(member + 1, kind_members[i].name) == 0)
+            return kind_members[i].whole;
+    return GCS_FIELD_COUNT;
 }
 
 bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *problem) {
@@ -104,12 +106,18 @@ bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *p
             return true;
         }
     }
+    enum gcs_field whole = whole_of(metric->path);
+    if (whole != GCS_FIELD_COUNT) {
+        metric->unit = gcs_fields[whole].unit;
+        metric->merge = gcs_fields[whole].merge;
+        return true;
+    }
     if (after(metric->path, KINDS))
-        return describe_kind_member(metric, problem);
+        return fail(problem, "there is no figure '%s'; a kind's are like '" KINDS "major.count'",
+                    metric->path);
     if (after(metric->path, COUNTERS))
         metric->unit = gcs_counter_unit(metric->path);
-    return after(metric->path, COUNTERS) || after(metric->path, CAUSES) ||
-           fail_with_nearest(metric->path, problem);
+    return after(metric->path, COUNTERS) || fail_with_nearest(metric->path, problem);
 }
 
 static const json_t *find_kind_member(const json_t *process, const char *name_and_member) {
@@ -144,8 +152,10 @@ struct reading metric_read(const struct metric *metric, const json_t *holder) {
     if (!json_is_number(value) || json_number_value(value) < 0)
         return (struct reading){0, GCS_ABSENT};
     struct reading reading = {json_number_value(value), GCS_EXACT};
+    enum gcs_field whole = whole_of(metric->path);
+    const char *labelled = whole == GCS_FIELD_COUNT ? metric->path : gcs_fields[whole].path;
     const char *label =
-        json_string_value(json_object_get(json_object_get(holder, "accuracy"), metric->path));
+        json_string_value(json_object_get(json_object_get(holder, "accuracy"), labelled));
     for (enum gcs_accuracy accuracy = GCS_EXACT; label && accuracy < GCS_ACCURACY_COUNT; accuracy++)
         if (strcmp(label, gcs_accuracy_name(accuracy)) == 0)
             reading.accuracy = accuracy;
@@ -207,27 +217,4 @@ struct reading metric_read_whole(const struct metric *metric, const json_t *repo
     if (is_partial && whole.accuracy != GCS_ABSENT)
         whole.accuracy = gcs_accuracy_combine(whole.accuracy, GCS_LOWER_BOUND);
     return whole;
-}
-
-bool condition_parse(struct condition *condition, const char *text, struct problem *problem) {
-    const char *relation = strpbrk(text, "<>");
-    if (!relation)
-        return fail(problem,
-                    "'%s' has no <, <=, > or >= in it; did the shell take it? Put it in quotes",
-                    text);
-    struct gcs_text path = gcs_text_between(text + strspn(text, " ."), relation);
-    while (path.length > 0 && path.bytes[path.length - 1] == ' ')
-        path.length--;
-    condition->above = *relation == '>';
-    condition->or_equal = relation[1] == '=';
-    condition->value = relation + 1 + condition->or_equal;
-    condition->value += strspn(condition->value, " ");
-    return metric_parse(&condition->metric, path, problem);
-}
-
-bool condition_holds(const struct condition *condition, double figure, double limit) {
-    // Neither 1.1ms nor 5% is exact in binary.
-    if (fabs(figure - limit) <= 4e-16 * fabs(limit))
-        return condition->or_equal;
-    return (figure > limit) == condition->above;
 }

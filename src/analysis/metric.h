@@ -9,6 +9,9 @@
 #include "core/text.h"
 #include "system/problem.h"
 
+// A kind that never ran is not in a report, so this is how to ask for no major collection.
+#define MAJOR_COLLECTIONS "collections.major"
+
 struct metric {
     char path[160];
     enum gcs_unit unit;
@@ -38,16 +41,5 @@ const json_t *busiest_process(const json_t *report);
 
 bool has_lost_events(const json_t *process);
 bool was_observed(const json_t *process);
-
-// A limit as a user types it: a path, a relation and a value.
-struct condition {
-    struct metric metric;
-    bool above; // > or >=, not < or <=
-    bool or_equal;
-    const char *value; // the rest of the text
-};
-
-bool condition_parse(struct condition *condition, const char *text, struct problem *problem);
-bool condition_holds(const struct condition *condition, double figure, double limit);
 
 #endif

@@ -73,6 +73,9 @@ static void print_report_so_far(struct audience *audience) {
     output->text = &settings;
     output->format->report(output, reporting->run);
     output->text = &reporting->text;
+    // Another report will follow this one.
+    if (settings.layout == gcs_layouts)
+        fputc('\n', output->destination.file);
     destination_flush(&output->destination);
 }
 

@@ -1,5 +1,6 @@
 #include "output/json.h"
 
+#include "analysis/metric.h"
 #include "output/output.h"
 #include "system/memory.h"
 
@@ -52,9 +53,25 @@ static json_t *json_of_kinds(const struct gcs_statistics *statistics) {
 
 static json_t *json_of_counts(const struct gcs_count *counts, size_t length) {
     json_t *object = must_have(json_object());
+    // Names that differ only in bytes that were not UTF-8 have become one.
     for (size_t i = 0; i < length; i++)
-        set_whole(object, counts[i].name, counts[i].count);
+        set_whole(
+            object, counts[i].name,
+            gcs_add(json_integer_value(json_object_get(object, counts[i].name)), counts[i].count));
     return object;
+}
+
+// Known only if every collection was of a known kind.
+static void add_major_count(json_t *object, const struct gcs_statistics *statistics) {
+    int64_t all = 0;
+    int64_t major = 0;
+    for (size_t i = 0; i < statistics->kind_count; i++) {
+        const struct gcs_kind_totals *totals = &statistics->kinds[i].totals;
+        all = gcs_add(all, totals->count);
+        major = gcs_add(major, totals->major ? totals->count : 0);
+    }
+    if (all == gcs_whole(&statistics->figures, GCS_COLLECTIONS_COUNT))
+        set_path(object, MAJOR_COLLECTIONS, json_integer(major));
 }
 
 static void add_statistics(json_t *object, const struct gcs_statistics *statistics) {
@@ -71,6 +88,7 @@ static void add_statistics(json_t *object, const struct gcs_statistics *statisti
                        gcs_accuracy_name(figures->accuracy[field]));
     }
     if (statistics->kind_count > 0 || gcs_has(figures, GCS_COLLECTIONS_COUNT)) {
+        add_major_count(object, statistics);
         set_path(object, "collections.kinds", json_of_kinds(statistics));
         set_path(object, "collections.causes",
                  json_of_counts(statistics->causes, statistics->cause_count));

@@ -2,6 +2,7 @@
 
 #include "analysis/run.h"
 #include "core/print.h"
+#include "output/json.h"
 #include "support/unit.h"
 
 static struct run *run;
@@ -115,6 +116,20 @@ TEST(a_counter_of_nanoseconds_is_shown_as_a_time) {
     assert_non_null(strstr(printed(), " 4.50 ms lazy sweeping\n"));
 }
 
+TEST(causes_that_become_one_name_are_added) {
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_COLLECTION);
+    event.cause = GCS_TEXT("\xfe");
+    gcs_send(stream, &event);
+    event.cause = GCS_TEXT("\xff");
+    gcs_send(stream, &event);
+    run_update_reports(run);
+    json_t *process = json_of_process(run->processes[0]);
+    json_t *causes = json_object_get(json_object_get(process, "collections"), "causes");
+    assert_int_equal(json_integer_value(json_object_get(causes, "\xef\xbf\xbd")), 2);
+    json_decref(process);
+}
+
 TEST(no_collection_is_zero_but_an_unobserved_process_has_no_figure) {
     assert_int_equal(figure(GCS_COLLECTIONS_COUNT), 0);
     assert_int_equal(figure(GCS_PAUSES_COUNT), 0);
@@ -201,6 +216,7 @@ int main(void) {
         CASE(a_share_says_that_it_leaves_out_a_long_init),
         CASE(lost_events_may_have_been_collections),
         CASE(a_counter_of_nanoseconds_is_shown_as_a_time),
+        CASE(causes_that_become_one_name_are_added),
         CASE(no_collection_is_zero_but_an_unobserved_process_has_no_figure),
         CASE(gc_time_is_the_union_of_the_threads_pauses),
         CASE(a_threads_total_replaces_only_its_own_share),
