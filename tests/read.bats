@@ -171,6 +171,15 @@ teardown() {
     reads_as "$G1_8" gc.log*
 }
 
+@test "rotated files join though a thread wrote its line late" {
+    sed -n '1,20p' "$PLAIN" >gc.log.0
+    { echo '[0.440s][info][gc] Allocation Stall (main) 1.000ms' && sed -n 21p "$PLAIN"; } >gc.log.1
+    sed -n '22,$p' "$PLAIN" >gc.log
+    sed -i '$a[0.450s][info][gc] Allocation Stall (main) 1.000ms' gc.log.1
+    read_log gc.log*
+    check 'p.pauses.count == 26 and p.stalls.count == 2'
+}
+
 @test "files cut in the middle of a line join up" {
     split -n 7 -d -a 1 "$G1" part
     reads_as "$G1" part{6,2,0,1,5,3,4}

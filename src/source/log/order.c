@@ -59,8 +59,10 @@ static int64_t misfit(const struct piece *before, const struct stamp *last,
     const struct stamp *first = &piece->first;
     // A thread may be held up between reading the clock and writing its line.
     int64_t shorter = gcs_min(last->key - before->first.key, piece->last.key - first->key);
-    int64_t slack = gcs_max(STAMP_SLACK, gcs_min(shorter / 2, GCS_SECOND));
-    if (last->finishes || first->key < last->key - slack)
+    bool are_siblings = same_rotation(before->file->name, piece->file->name);
+    int64_t delay = gcs_max(shorter / 2, are_siblings ? last->key / 4 : 0);
+    int64_t slack = gcs_max(STAMP_SLACK, gcs_min(delay, GCS_SECOND));
+    if (first->key < last->key - slack || (last->finishes && piece->last.key > last->key + slack))
         return CANNOT_FOLLOW;
     int64_t gap = llabs(first->key - last->key);
     if (has_origin(last) && has_origin(first))
@@ -69,8 +71,8 @@ static int64_t misfit(const struct piece *before, const struct stamp *last,
         return gap;
     int64_t skipped = first->serial - last->serial;
     // One of the rotated files may be missing.
-    bool is_explained = (skipped > 0 || first->may_lag) && before->file != piece->file &&
-                        same_rotation(before->file->name, piece->file->name);
+    bool is_explained =
+        (skipped > 0 || first->may_lag) && before->file != piece->file && are_siblings;
     return llabs(skipped) <= SERIAL_SLACK || is_explained ? gap : CANNOT_FOLLOW;
 }
 
@@ -195,6 +197,7 @@ static int by_time(const void *left, const void *right) {
         return a->timed == b->timed ? as_given(a, b) : b->timed - a->timed;
     int order = compare(a->first.key, b->first.key);
     order = order ? order : compare(a->last.key, b->last.key);
+    order = order ? order : a->last.finishes - b->last.finishes;
     return order ? order : as_given(a, b);
 }
 
