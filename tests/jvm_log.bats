@@ -172,6 +172,15 @@ LOG
     reads_as "$log" joined.log
 }
 
+@test "a major cycle that ends after later minor ones is no restart" {
+    local id
+    for id in 0 1 3 4 5 6 7 2 9 8 11 12 10 13 14 15 17 18; do
+        echo "GC($id) Minor Collection (Allocation Rate) 20M(83%)->10M(42%) 0.010s"
+    done | sed -E '/\((0|2|8|10)\)/s/Minor/Major/' >gc.log
+    read_log gc.log
+    check 'majors == 4 and minors == 14'
+}
+
 @test "what a log does not give is absent" {
     grep -v 'gc,phases\|gc,heap' "$FIXTURES/jvm/zgc-25.log" >plain.log
     read_log plain.log

@@ -33,7 +33,8 @@ static void hear(struct gcs_stream *stream, const struct gcs_event *event) {
         stamp->pid = gcs_event_get(event, GCS_AMOUNT);
     if (event->type == GCS_EVENT_COLLECTION) {
         stamp->serial = gcs_event_get(event, GCS_SERIAL);
-        stamp->may_lag = (event->flags & (GCS_MAJOR | GCS_PAUSED)) == GCS_MAJOR;
+        stamp->may_lag =
+            !(event->flags & GCS_PAUSED) && gcs_text_equal(event->name, GCS_TEXT("major"));
     }
     stamp->finishes |= event->type == GCS_EVENT_FINISHED;
 }
@@ -135,7 +136,8 @@ struct stamp stamp_line(struct stamper *stamper, int64_t offset) {
     stamp.begin = offset;
     stamp.end = line_end(stamper, offset, raw);
     int64_t clock = gcs_min(listener.time >= 0 ? listener.time : listener.cpu, SCAN_MAX);
-    stamp.key = stamper->file->has_no_clock ? scan_multiply(stamp.serial, GCS_SECOND) : clock;
+    int64_t count = stamp.may_lag ? GCS_UNKNOWN : scan_multiply(stamp.serial, GCS_SECOND);
+    stamp.key = stamper->file->has_no_clock ? count : clock;
     stamp.by_worker = listener.thread > 0;
     stamp.writer = (uint64_t)stamp.pid * 1000003 + (uint64_t)listener.thread;
     for (size_t i = 0; i < unwrapped.speaker.length; i++)
