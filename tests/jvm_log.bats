@@ -79,7 +79,8 @@ check_derived_allocation() {
     unified 25 Z
     check "kind(\"major\").count == $(grep -c 'Major Collection (.*->' full.log)"
     check "minors // 0 | . == $(grep -c 'Minor Collection (.*->' full.log)"
-    check "p.stalls.count // 0 | . == $(grep -cE '(Allocation|Relocation) Stall \(.*ms$' full.log)"
+    # The collector's own workers stall too, under a cycle's number, but that holds up no program.
+    check "p.stalls.count // 0 | . == $(grep -cE '] (Allocation|Relocation) Stall \(.*ms$' full.log)"
     unified 21 Shenandoah
     check "p.collections.count == $(grep -oE 'GC\([0-9]+\) (Pause|Concurrent)' full.log |
         cut -d ' ' -f 1 | sort -u | wc -l)"
