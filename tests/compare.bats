@@ -97,7 +97,8 @@ check_change() {
     run -125 compare 'touch started' bsae.json
     [[ $output == "gcstats: bsae.json: No such file or directory" && ! -e started ]]
     "$GCSTATS" -q --json base.json ./allocate 1
-    compare - <(cat base.json) <base.json
+    cp base.json copy.json
+    compare - copy.json <base.json
     check_change bytes.allocated '.ratio == 1'
     compare - "$FIXTURES/go/go1.26.log" < <(cat "$FIXTURES/go/go1.26.log")
     check_change collections.count '.ratio == 1'

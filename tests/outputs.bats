@@ -28,6 +28,11 @@ allocate() {
     done
 }
 
+@test "outputs: a line for a collection marks what its log had rounded" {
+    run -0 "$GCSTATS" read -q -v "$FIXTURES/go/go1.26.log"
+    [[ ${lines[0]} == *" ~4.00 MiB ->      ~0 B" ]]
+}
+
 @test "outputs: names stay text in every one" {
     need promtool
     compile_with_core hostile_names
@@ -56,6 +61,7 @@ assert not [cell for row in csv.reader(open("report.csv")) for cell in row if ce
     mkfifo input
     "$GCSTATS" -q --record run.rec --csv run.csv chezscheme --script waiter.ss <input 3>&- &
     exec 8>input
+    # shellcheck disable=SC2016 # for eval
     wait_until eval '(($(grep -c "gen 0" run.csv) == 2))'
     kill -KILL $!
     exec 8>&-

@@ -12,10 +12,12 @@ static void add_spaces(struct line *line, int64_t count) {
         *line->end++ = ' ';
 }
 
-static void add_right(struct line *line, const char *before, struct gcs_string number) {
+static void add_right(struct line *line, const char *before, struct gcs_string number,
+                      bool is_rounded) {
     enum { NUMBER_WIDTH = 8 };
     add_string(line, before);
     add_spaces(line, NUMBER_WIDTH - (int64_t)gcs_text_width(number.text));
+    add_string(line, !is_rounded ? "" : number.text[0] == '-' ? " " : "~");
     add_string(line, number.text);
 }
 
@@ -36,15 +38,17 @@ static void add_slots(struct line *line, const char *label, const struct gcs_eve
     add_string(line, gcs_format_whole(gcs_event_get(event, after)).text);
 }
 
-static void add_sizes(struct line *line, const struct gcs_event *event) {
+static void add_sizes(struct line *line, const struct gcs_process *process,
+                      const struct gcs_event *event) {
+    bool is_rounded = process->accuracy[GCS_BYTES_MAX_HEAP] == GCS_COARSE;
     if (gcs_event_has(event, GCS_HEAP_BEFORE) || gcs_event_has(event, GCS_HEAP_AFTER)) {
-        add_right(line, "  ", gcs_format_size(gcs_event_get(event, GCS_HEAP_BEFORE)));
-        add_right(line, " -> ", gcs_format_size(gcs_event_get(event, GCS_HEAP_AFTER)));
+        add_right(line, "  ", gcs_format_size(gcs_event_get(event, GCS_HEAP_BEFORE)), is_rounded);
+        add_right(line, " -> ", gcs_format_size(gcs_event_get(event, GCS_HEAP_AFTER)), is_rounded);
     } else if (gcs_event_has(event, GCS_ALLOCATED)) {
-        add_right(line, "  allocated ", gcs_format_size(event->values[GCS_ALLOCATED]));
+        add_right(line, "  allocated ", gcs_format_size(event->values[GCS_ALLOCATED]), is_rounded);
     }
     if (gcs_event_has(event, GCS_PROMOTED))
-        add_right(line, "  promoted ", gcs_format_size(event->values[GCS_PROMOTED]));
+        add_right(line, "  promoted ", gcs_format_size(event->values[GCS_PROMOTED]), is_rounded);
     add_slots(line, "  live ", event, GCS_LIVE_SLOTS_BEFORE, GCS_LIVE_SLOTS_AFTER);
     add_slots(line, "  free ", event, GCS_FREE_SLOTS_BEFORE, GCS_FREE_SLOTS_AFTER);
 }
@@ -65,7 +69,7 @@ static void add_identity(struct line *line, const struct gcs_process *process,
     LINE_ADD(line, "]");
     if (gcs_event_has(collection, GCS_TIME)) {
         int64_t since = gcs_excess(collection->values[GCS_TIME], gcs_process_origin(process));
-        add_right(line, " ", gcs_format_fixed((double)since / 1e9, 3));
+        add_right(line, " ", gcs_format_fixed((double)since / 1e9, 3), false);
         LINE_ADD(line, " s");
     }
     LINE_ADD(line, "  #");
@@ -87,8 +91,9 @@ void print_collection_line(FILE *out, const struct gcs_process *process,
     add_string(&line, collection->flags & GCS_MAJOR ? gcs_bold(style) : "");
     add_spaces(&line, 7 - add_printable(&line, collection->name));
     add_string(&line, gcs_plain(style));
-    add_right(&line, " ", gcs_format_duration(gcs_event_get(collection, GCS_ELAPSED), style));
-    add_sizes(&line, collection);
+    add_right(&line, " ", gcs_format_duration(gcs_event_get(collection, GCS_ELAPSED), style),
+              process->accuracy[GCS_PAUSES_TOTAL] == GCS_COARSE);
+    add_sizes(&line, process, collection);
     if (collection->cause.length > 0) {
         LINE_ADD(&line, "  (");
         add_printable(&line, collection->cause);
