@@ -98,3 +98,18 @@ assert not [cell for row in csv.reader(open("report.csv")) for cell in row if ce
     "$GCSTATS" compare -q --json report.json "$FIXTURES"/recordings/{schema-1.json,version-1.rec}
     check '(.comparisons | length) > 5 and all(.comparisons[]; .ratio == 1)'
 }
+
+@test "outputs: a closed pipe is reported, ends a follow, and costs no other output" {
+    local follow status
+    mkfifo pipe
+    for follow in --all --follow; do
+        status=0
+        # shellcheck disable=SC2094 # it is opened for reading only so that it can be for writing
+        timeout 60 "$GCSTATS" read -v "$follow" --json report.json "$FIXTURES/go/go1.26.log" \
+            4<>pipe >pipe 4<&- 2>errors || status=$?
+        ((status == 125))
+        grep -q 'cannot write to standard output: Broken pipe' errors
+        check 'p.collections.count == 13'
+        rm report.json
+    done
+}

@@ -357,3 +357,9 @@ teardown() {
     cmp "$PLAIN" logs/gc.log
     "$GCSTATS" read -q --json logs/report.json logs
 }
+
+@test "lines that end in a carriage return alone are refused, not run together" {
+    tr '\n' '\r' <"$FIXTURES/awkward/jdk21-parallel-minimal.log" >old-mac.log
+    run -125 "$GCSTATS" read old-mac.log
+    [[ $output == *old-mac.log*"carriage return alone"* ]]
+}

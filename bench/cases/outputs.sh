@@ -1,5 +1,7 @@
 # shellcheck shell=bash source=../common.sh
 source "$ROOT/bench/common.sh"
+# shellcheck source=../logs.sh
+source "$ROOT/bench/logs.sh"
 
 # output_rows WHAT LOG ROUNDS: each output, with the text report, against the text report alone.
 output_rows() {
@@ -20,10 +22,9 @@ dense=$CACHE/million-pauses.log
 head -n 500 "$dense" >small.log
 output_rows "500 pauses" small.log 21
 output_rows "100 MB of pauses" "$dense" 3
-if [[ -e $CACHE/g1.log ]]; then
+if have "outputs: 100 MB of G1 gc*" javac; then
+    make_g1_log
     output_rows "100 MB of G1 gc*" "$CACHE/g1.log" 5
-else
-    row "outputs: 100 MB of G1 gc*" "" "skipped: run read first" ""
 fi
 
 "$GCSTATS" read -q --html million.html "$dense"

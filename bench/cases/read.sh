@@ -1,17 +1,7 @@
 # shellcheck shell=bash source=../common.sh
 source "$ROOT/bench/common.sh"
-
-MB=1000000
-
-# fill JAVA LOG BYTES OPTION...: runs a JVM with a tiny young generation until LOG is that long.
-fill() {
-    local java=$1 log=$2 bytes=$3
-    shift 3
-    [[ ! -e $CACHE/$log ]] || return 0
-    javac --release 8 -Xlint:-options -d . "$PROGRAMS/logs/LogFiller.java"
-    "$java" -Xmx64m -Xmn1m -XX:ParallelGCThreads=1 "$@" LogFiller "$log" "$bytes"
-    mv ./*.log "$CACHE"
-}
+# shellcheck source=../logs.sh
+source "$ROOT/bench/logs.sh"
 
 # speed_row WHAT LOG
 speed_row() {
@@ -30,7 +20,7 @@ ten_runs() {
 }
 
 have "read: JVM logs" javac || exit 0
-fill java g1.log $((100 * MB)) -XX:+UseG1GC '-Xlog:gc*:file=g1.log::filecount=0'
+make_g1_log
 measure 7 grep -c Pause "$CACHE/g1.log" ::: "$GCSTATS" read "$CACHE/g1.log"
 ratio_row "read: 100 MB of G1 -Xlog:gc*" "grep -c Pause" "1 x"
 
@@ -51,9 +41,9 @@ speed_row "-Xlog:gc, a pause a line" "$CACHE/dense.log"
 
 if have "read: JDK 8 logs" "$RUNTIMES/jdk-8/bin/java"; then
     details=(-XX:+PrintGCDetails -XX:+PrintGCDateStamps)
-    fill "$RUNTIMES/jdk-8/bin/java" serial-8.log $((20 * MB)) -XX:+UseSerialGC "${details[@]}" -Xloggc:serial-8.log
+    fill "$RUNTIMES/jdk-8/bin/java" serial-8.log $((10 * MB)) -XX:+UseSerialGC "${details[@]}" -Xloggc:serial-8.log
     speed_row "JDK 8, a pause a line" "$CACHE/serial-8.log"
-    fill "$RUNTIMES/jdk-8/bin/java" g1-8.log $((20 * MB)) -XX:+UseG1GC "${details[@]}" -Xloggc:g1-8.log
+    fill "$RUNTIMES/jdk-8/bin/java" g1-8.log $((10 * MB)) -XX:+UseG1GC "${details[@]}" -Xloggc:g1-8.log
     speed_row "JDK 8, G1" "$CACHE/g1-8.log"
 fi
 

@@ -17,7 +17,7 @@ endfunction()
 # The program that writes them has to run here.
 if(NOT CMAKE_CROSSCOMPILING)
   find_program(SCDOC scdoc REQUIRED)
-  add_executable(describe packaging/describe.c)
+  add_executable(describe packaging/describe.c packaging/completions.c packaging/manual.c)
   target_link_libraries(describe PRIVATE internals)
   add_shared_file(bash-completion/completions/gcstats describe bash)
   add_shared_file(zsh/vendor-completions/_gcstats describe zsh)
@@ -38,6 +38,6 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Runs any program and reports what its garbage collector did, and reads saved GC logs.")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# It is loaded on first need, so the search for dependencies does not find it.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libarchive13)
+# These are loaded on first need, so the search for dependencies does not find them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, zlib1g")
 include(CPack)

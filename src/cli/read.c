@@ -1,6 +1,8 @@
 // gcstats read FILE...
 #include "source/log/read.h"
 
+#include <signal.h>
+
 #include "cli/reporting.h"
 #include "core/process.h"
 
@@ -34,6 +36,15 @@ static bool parse_window(const struct arguments *arguments, struct log_request *
            request->from.time < request->to.time || fail(problem, "--from must come before --to");
 }
 
+// One output that cannot be written must not cost the others.
+static void survive_failed_writes(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    sigaddset(&set, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+}
+
 static int read_files(const struct arguments *arguments, struct problem *problem) {
     bool follows = option_given(arguments, "follow");
     struct log_reading reading = {.request = {.paths = arguments->operands,
@@ -45,6 +56,7 @@ static int read_files(const struct arguments *arguments, struct problem *problem
         fail(problem, "read takes a FILE, or - for standard input");
     if (has_failed(problem) || !parse_window(arguments, &reading.request, problem))
         return STATUS_ERROR;
+    survive_failed_writes();
     if (reporting_open(&reading.reporting, arguments, stdout, problem)) {
         if (follows)
             reporting_show_live_view(&reading.reporting);

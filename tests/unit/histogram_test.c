@@ -59,7 +59,8 @@ TEST(percentiles_are_within_a_thousandth_of_a_sorted_array) {
         struct gcs_distribution distribution = distribution_of(values, (size_t)count);
         qsort(values, (size_t)count, sizeof values[0], rising);
         for (size_t i = 0; i < GCS_COUNT_OF(ranks); i++) {
-            double exact = (double)values[(count * ranks[i] + 999999) / 1000000 - 1];
+            int64_t rank = (count * ranks[i] + 999999) / 1000000;
+            double exact = (double)values[rank - 1];
             assert_true(fabs((double)gcs_percentile(&distribution, ranks[i]) - exact) <=
                         exact / 1000);
         }

@@ -113,8 +113,9 @@ TEST(a_writer_killed_at_any_moment_leaves_only_whole_events) {
         struct gcs_ring_reader reader = new_reader();
         struct tally tally = {.stream = {count_event}};
         pid_t writer = fork();
-        for (int64_t i = 0; writer == 0; i++)
-            write_numbered(&reader.ring, 0, i);
+        if (writer == 0)
+            for (int64_t i = 0;; i++)
+                write_numbered(&reader.ring, 0, i);
         for (int64_t wanted = 1 + random_below(&seed, 600); tally.received < wanted;)
             gcs_ring_read(&reader, &tally.stream, false);
         kill(writer, SIGKILL);

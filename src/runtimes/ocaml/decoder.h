@@ -13,10 +13,10 @@ struct ocaml_item {
 
 struct ocaml_decoder *ocaml_decoder_new(struct gcs_stream *stream, bool wants_spans);
 
-// `domain` is less than OCAML_DOMAINS_MAX.
-void ocaml_decode_item(struct ocaml_decoder *decoder, unsigned domain,
+// `index`, that of a domain, is less than OCAML_DOMAINS_MAX.
+void ocaml_decode_item(struct ocaml_decoder *decoder, unsigned index,
                        const struct ocaml_item *item);
-void ocaml_decode_loss(struct ocaml_decoder *decoder, unsigned domain, int64_t items);
+void ocaml_decode_loss(struct ocaml_decoder *decoder, unsigned index, int64_t items);
 
 // Takes one of message.h, which must come before the items that it speaks of.
 void ocaml_decode_message(struct ocaml_decoder *decoder, const struct gcs_event *message);

@@ -82,7 +82,7 @@ static struct log_process *process_for_new_isolate(struct log_isolates *isolates
                                                    const struct logged_collection *first) {
     struct log_process **latest =
         tfind(&(struct log_process){.pid = first->pid}, &isolates->latest_by_pid, compare_pids);
-    if (latest && (is_worker(first, *latest) || !(*latest)->has_main_thread)) {
+    if (latest && (!(*latest)->has_main_thread || is_worker(first, *latest))) {
         // The isolates' clocks can only be matched by the order of their lines.
         gcs_send_accuracy((*latest)->stream, GCS_GC_ELAPSED, GCS_ESTIMATE);
         gcs_send_accuracy((*latest)->stream, GCS_TOTAL_ELAPSED, GCS_ESTIMATE);

@@ -115,6 +115,10 @@ char *cleaner_room(struct cleaner *cleaner, size_t size) {
 void cleaner_take(struct cleaner *cleaner, size_t size) {
     struct buffer *pending = &cleaner->pending;
     char *fresh = pending->bytes + pending->length;
+    // Once carriage returns are scrubbed away, lines that end in nothing else would run together.
+    cleaner->has_newline = cleaner->has_newline || memchr(fresh, '\n', size);
+    for (size_t i = 0; i < size && !cleaner->has_newline; i++)
+        cleaner->bare_returns += fresh[i] == '\r';
     size = scrub(fresh, size);
     pending->length += size;
     const char *last_newline = memrchr(fresh, '\n', size);
@@ -133,6 +137,9 @@ void cleaner_add(struct cleaner *cleaner, struct gcs_text bytes) {
 }
 
 void cleaner_end_line(struct cleaner *cleaner) {
+    if (cleaner->bare_returns > 1 && !cleaner->has_newline)
+        fail(cleaner->decoding.input->problem,
+             "its lines end in a carriage return alone; pass it through tr '\\r' '\\n'");
     if (cleaner->pending.length > 0)
         cleaner_add(cleaner, GCS_TEXT("\n"));
 }

@@ -8,6 +8,8 @@
 struct cleaner {
     struct decoding decoding;
     struct buffer pending; // the start of a line
+    bool has_newline;
+    size_t bare_returns; // before the first newline
     bool wrapped;
     struct buffer batch, speaker; // unwrapped lines of one speaker
     struct buffer unfinished[2];  // what a wrapper cut, on stdout and on stderr

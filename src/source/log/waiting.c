@@ -6,18 +6,15 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "system/interruption.h"
 
 void waiting_listen(struct waiting *waiting) {
     if (waiting->listening)
         return;
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGINT);
-    sigaddset(&set, SIGTERM);
-    sigaddset(&set, SIGHUP);
+    sigset_t set = interrupting_signals();
+    sigaddset(&set, SIGPIPE);
     sigaddset(&set, SIGUSR1);
-    sigprocmask(SIG_BLOCK, &set, NULL);
-    waiting->signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
+    waiting->signals = open_signal_file(&set);
     waiting->listening = true;
 }
 
