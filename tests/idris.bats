@@ -63,6 +63,8 @@ has_sampled() {
 @test "idris stand-in: a forked child has only its own allocation" {
     observe ./stand-in fork
     check '([.processes[].bytes.allocated] | sort) == [64000000, truth.allocated]'
+    observe ./stand-in fork briefly
+    check 'any(.processes[]; .complete and .collections.count == 0 and .bytes.allocated == 6400000)'
 }
 
 @test "idris stand-in: the program cannot tell" {

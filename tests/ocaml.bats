@@ -140,6 +140,15 @@ teardown() {
     check_fork ./cases
 }
 
+@test "ocaml: a forked child is listed if it ends or collects, and not if it only goes on to exec" {
+    observe ./cases churn fork-exec
+    check 'p.complete'
+    observe ./cases churn fork-little fork-_exit
+    check '(.processes | length) == 3 and all(.processes[]; .complete and .bytes.allocated >= 16000)'
+    run -9 observe ./cases fork-kill
+    check '[.processes[].collections.kinds[0].count] | sort == [0, 1]'
+}
+
 @test "ocaml: the child of a fork in C stays out of its parent's rings" {
     cp "$PROGRAMS/ocaml/fork_stub.c" .
     build_ocaml c-fork ocamlopt c_fork "$PWD/fork_stub.c"

@@ -51,6 +51,8 @@ setup() {
 
 @test "ocaml 4: a forked child counts only its own work" {
     check_fork ./cases
+    observe ./cases fork-exec fork-little fork-_exit
+    check '(.processes | length) == 3 and all(.processes[]; .complete)'
 }
 
 @test "ocaml 4: the program cannot tell" {

@@ -72,8 +72,8 @@ struct gcs_stream *probe_stream(void) {
 bool probe_is_connected(void) { return state == LINKED && owner == getpid(); }
 
 bool probe_connect_at_end(void) {
-    if (state == FORKED && owner == getpid() && connected_probe->child_has_run &&
-        connected_probe->child_has_run())
+    if (state == FORKED && owner == getpid() &&
+        (!connected_probe->child_has_run || connected_probe->child_has_run()))
         probe_stream();
     return probe_is_connected();
 }

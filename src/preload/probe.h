@@ -21,7 +21,7 @@ struct probe {
     // Runs in the child of a fork, to take the parent's totals as the new baseline. May be NULL.
     void (*forked)(void);
     // Whether a forked child that ends without having sent anything has run the program's code,
-    // and has not merely failed to exec. If it has, it is reported. May be NULL, for never.
+    // and has not merely failed to exec. If it has, it is reported. NULL means always.
     bool (*child_has_run)(void);
 };
 

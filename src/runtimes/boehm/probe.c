@@ -110,8 +110,15 @@ static void count_from_now(void) {
     current.is_paused = false;
 }
 
-static const struct probe boehm_probe = {
-    .runtime = "boehm", .describe = describe, .forked = count_from_now};
+static bool has_unsent_allocation(void) {
+    struct statistics now = read_statistics();
+    return allocated_in(&now) != sent.allocated;
+}
+
+static const struct probe boehm_probe = {.runtime = "boehm",
+                                         .describe = describe,
+                                         .forked = count_from_now,
+                                         .child_has_run = has_unsent_allocation};
 
 // Many programs load libgc and never use it, so none is reported until it does.
 static struct gcs_stream *connected_stream(void) {
@@ -253,9 +260,9 @@ static int request_attempt(int (*should_stop)(void)) {
 }
 
 static void send_totals(void) {
-    struct statistics now = read_statistics();
-    if (allocated_in(&now) == sent.allocated && !probe_is_connected())
+    if (!has_unsent_allocation() && !probe_is_connected())
         return;
+    struct statistics now = read_statistics();
     send_unseen(now.collections);
     struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_SAMPLE);

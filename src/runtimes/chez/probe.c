@@ -185,13 +185,7 @@ static void measure_before_fork(void) { heap_at_fork = can_ask_kernel() ? bytes_
 
 static void forget_parent(void) { last_heap = gcs_max(last_heap, heap_at_fork); }
 
-// A child that fails to exec leaves by _exit, which the probe does not watch.
-static bool child_has_run(void) { return true; }
-
-static struct probe chez_probe = {.runtime = "chez",
-                                  .describe = describe,
-                                  .forked = forget_parent,
-                                  .child_has_run = child_has_run};
+static struct probe chez_probe = {.runtime = "chez", .describe = describe, .forked = forget_parent};
 
 void probe_start(void) {
     const struct wanted_symbol optional[] = {

@@ -176,7 +176,7 @@ static clock_t clock_and_follow(void) {
 }
 
 static void report_end(void) {
-    if (!probe_is_connected())
+    if (!probe_connect_at_end())
         return;
     if (thread.machine) {
         struct moment now = moment_now();

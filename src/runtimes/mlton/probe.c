@@ -188,7 +188,7 @@ static int getrusage_and_follow(int who, struct rusage *usage) {
 }
 
 static void report_end(void) {
-    if (!watching || (!probe_is_connected() && pause_now.stage != PERHAPS_OVER))
+    if (!watching || !probe_connect_at_end())
         return;
     if (pause_now.stage == PERHAPS_OVER)
         report_pause();

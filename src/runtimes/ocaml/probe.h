@@ -36,6 +36,10 @@ bool take_over_events_file(const struct ring_plan *plan);
 // Takes the pages that the rings have touched out of the resident set. What they hold is kept.
 void release_ring_pages(void);
 
+// A forked child's rings wait in private memory, so that one that only goes on to exec is never
+// reported. This gives them to the launcher. False if none were waiting, or it did not take them.
+bool share_waiting_rings(void);
+
 // Where the rings are mapped, unless they are the user's.
 void *our_rings(void);
 
@@ -46,6 +50,8 @@ void keep_rings_unlocked(void);
 bool watch_clock(const char *object);
 // This thread's next reading is for a file's first item.
 void expect_first_item(void);
+// Tells the launcher when that was.
+void send_start(void);
 
 // probe_domains.c reads the runtime's own counts. All of it does nothing if they cannot be found.
 

@@ -10,6 +10,8 @@
 
 // About 300 KiB of a ring.
 enum { READINGS_PER_RELEASE = 16384 };
+// More than a fork writes, and fewer than a collection does.
+enum { READINGS_PAST_FORK = 12 };
 
 static int (*real_clock_gettime)(clockid_t clock, struct timespec *time);
 
@@ -20,20 +22,30 @@ static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     bool starts_file;
 } thread;
 
+static int64_t first_item_time, first_item_cpu;
+
 void expect_first_item(void) {
     thread.starts_file = true;
     thread.time = 0;
+    thread.readings = 0;
 }
 
-static void send_start(int64_t now) {
-    thread.starts_file = false;
+void send_start(void) {
     struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_RAW);
     event.subject = OCAML_STARTED;
-    gcs_event_set(&event, GCS_TIME, now);
+    gcs_event_set(&event, GCS_TIME, first_item_time);
     gcs_event_set(&event, GCS_AMOUNT, knows_domains());
     gcs_send(probe_stream(), &event);
-    gcs_send_phase(probe_stream(), GCS_PHASE_MUT, now, gcs_process_cpu());
+    gcs_send_phase(probe_stream(), GCS_PHASE_MUT, first_item_time, first_item_cpu);
+}
+
+static void note_first_item(int64_t now) {
+    thread.starts_file = false;
+    first_item_time = now;
+    first_item_cpu = gcs_process_cpu();
+    if (probe_is_connected())
+        send_start();
 }
 
 static void look_for_stall(int64_t now, int64_t domain) {
@@ -55,7 +67,7 @@ static void look_for_stall(int64_t now, int64_t domain) {
 static __attribute__((noinline)) void do_chores(int64_t now, int64_t domain) {
     int error = errno;
     if (thread.starts_file)
-        send_start(now);
+        note_first_item(now);
     look_for_stall(now, domain);
     if (thread.readings >= READINGS_PER_RELEASE) {
         thread.readings = 0;
@@ -70,7 +82,8 @@ static int read_clock(clockid_t clock, struct timespec *time) {
         return result;
     int64_t now = gcs_nanoseconds(*time);
     int64_t domain = follow_domain();
-    thread.readings++;
+    if (++thread.readings == READINGS_PAST_FORK)
+        share_waiting_rings();
     if (now - thread.time >= LONG_GAP)
         do_chores(now, domain);
     return 0;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,12 +22,15 @@ static struct {
     int (*ftruncate)(int file, off_t length);
     void *(*mmap)(void *address, size_t length, int protection, int flags, int file, off_t offset);
     int (*munmap)(void *address, size_t length);
+    int (*pthread_create)(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
 } real;
 
 static const struct ring_plan *plan;
 static bool is_expected = true; // the runtime has yet to open this process's file
 static _Atomic int file = -1;   // until the runtime has mapped it
 static void *_Atomic mapping;
+static void *waiting_rings;
 static size_t mapping_bytes;
 static bool is_forked, has_stopped;
 
@@ -37,20 +41,21 @@ static void *map_privately(void *address, size_t length, int flags) {
 
 // Unix.fork starts new rings, but after a fork in C the child would write in its parent's.
 static void leave_parents_rings(void) {
-    if (plan->owner == RINGS_OURS && mapping) {
+    if (our_rings()) {
         struct ocaml_file_header header = *(struct ocaml_file_header *)mapping;
         if (map_privately(mapping, mapping_bytes, MAP_FIXED) != MAP_FAILED)
             *(struct ocaml_file_header *)mapping = header;
     }
-    mapping = NULL;
+    mapping = waiting_rings = NULL;
     is_expected = is_forked = true;
     restart_counts();
 }
 
-static const struct probe probe = {.runtime = "ocaml", .forked = leave_parents_rings};
+static const struct probe probe = {
+    .runtime = "ocaml", .forked = leave_parents_rings, .child_has_run = share_waiting_rings};
 
 static void stop(void) {
-    if (has_stopped || !probe_is_connected())
+    if (has_stopped || !probe_connect_at_end())
         return;
     has_stopped = true;
     struct gcs_event event;
@@ -90,6 +95,50 @@ static bool make_file(void) {
     return false;
 }
 
+// A file that the program may open by name cannot wait.
+static bool must_wait(void) { return is_forked && plan->owner == RINGS_OURS && !plan->is_named; }
+
+// A core dump would fill every hole in our rings.
+static void adopt_mapping(void *memory) {
+    if (plan->owner == RINGS_OURS)
+        madvise(memory, mapping_bytes, MADV_DONTDUMP);
+    mapping = memory;
+}
+
+static bool move_to_file(struct ocaml_file_header *rings) {
+    enum { FIRST_ITEMS_BYTES = 4096 };
+    size_t used = rings->rings_offset + FIRST_ITEMS_BYTES;
+    return real.ftruncate(file, (off_t)mapping_bytes) == 0 &&
+           pwrite(file, rings, used, 0) == (ssize_t)used &&
+           real.mmap(rings, mapping_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file,
+                     0) == rings;
+}
+
+bool share_waiting_rings(void) {
+    void *rings = waiting_rings;
+    if (!rings)
+        return false;
+    waiting_rings = NULL;
+    int error = errno;
+    bool is_shared = make_file() && move_to_file(rings);
+    close(file);
+    file = -1;
+    if (is_shared) {
+        adopt_mapping(rings);
+        send_inherited_counts(probe_stream());
+        send_start();
+    }
+    errno = error;
+    return is_shared;
+}
+
+// Rings can be moved only while there is no other thread to write in them.
+static int create_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                         void *argument) {
+    share_waiting_rings();
+    return real.pthread_create(thread, attributes, run, argument);
+}
+
 static bool is_events_file(const char *path, int flags) {
     if (!is_expected || (flags & ~O_CLOEXEC) != (O_RDWR | O_CREAT))
         return false;
@@ -111,7 +160,9 @@ static int open_file(const char *path, int flags, ...) {
     is_expected = false;
     int error = errno;
     if (plan->owner == RINGS_OURS) {
-        if (is_forked)
+        if (must_wait())
+            file = NO_FILE;
+        else if (is_forked)
             make_file();
         // This is the runtime's own copy of the name, by which it removes the file and by which a
         // cursor opens it.
@@ -137,16 +188,18 @@ static void *map_file(void *address, size_t length, int protection, int flags, i
     if (descriptor < 0 || descriptor != file || is_expected)
         return real.mmap(address, length, protection, flags, descriptor, offset);
     file = -1;
-    if (descriptor == NO_FILE)
-        return map_privately(NULL, length, 0);
-    void *memory = real.mmap(address, length, protection, flags, descriptor, offset);
+    void *memory = descriptor == NO_FILE
+                       ? map_privately(NULL, length, 0)
+                       : real.mmap(address, length, protection, flags, descriptor, offset);
     if (memory == MAP_FAILED)
         return memory;
-    // A core dump would fill every hole in it.
-    if (plan->owner == RINGS_OURS)
-        madvise(memory, length, MADV_DONTDUMP);
     mapping_bytes = length;
-    mapping = memory;
+    if (must_wait())
+        waiting_rings = memory;
+    else if (descriptor != NO_FILE)
+        adopt_mapping(memory);
+    else
+        return memory;
     expect_first_item();
     return memory;
 }
@@ -154,6 +207,8 @@ static void *map_file(void *address, size_t length, int protection, int flags, i
 // The runtime unmaps its rings only as it exits, with every domain stopped: the moment to count.
 // They are left mapped, so that release_ring_pages can never meet anything else at their address.
 static int unmap_file(void *address, size_t length) {
+    if (address == waiting_rings)
+        share_waiting_rings();
     if (!address || address != mapping)
         return real.munmap(address, length);
     stop();
@@ -174,6 +229,7 @@ bool take_over_events_file(const struct ring_plan *chosen) {
     if (!hook_import(object, "mmap64", (void *)map_file, &real.mmap) ||
         !hook_import(object, "munmap", (void *)unmap_file, &real.munmap) ||
         !hook_import(object, "ftruncate64", (void *)size_file, &real.ftruncate) ||
+        !hook_import(object, "pthread_create", (void *)create_thread, &real.pthread_create) ||
         !hook_import(object, "open64", (void *)open_file, &real.open) || !watch_clock(object)) {
         is_expected = false;
         probe_give_up(&probe, "this build sets its events up in a way that gcstats does not know");

@@ -23,11 +23,7 @@ static void describe(struct gcs_stream *stream) {
                           "objects, is part of MUT.");
 }
 
-// To run another program, Python uses vfork unless the child has work to do first.
-static bool child_has_run(void) { return true; }
-
-static const struct probe python_probe = {
-    .runtime = "python", .describe = describe, .child_has_run = child_has_run};
+static const struct probe python_probe = {.runtime = "python", .describe = describe};
 
 static void finish_if_connected(void) {
     if (probe_connect_at_end())

@@ -141,7 +141,7 @@ int main(int argc, char **argv) {
     if (strcmp(ending, "message") == 0)
         wait_for(send_message, machine);
     if (strcmp(ending, "fork") == 0 && fork() == 0) {
-        churn(machine, 10);
+        churn(machine, argc > 2 ? 1 : 10);
         return 0;
     }
     wait(NULL);

@@ -65,6 +65,10 @@ let step = function
   | "ready" -> Work.touch "ready"
   | "wait" -> Work.wait_for "go"
   | "fork" -> in_child forked
+  | "fork-exec" -> in_child (fun () -> Unix.execvp "true" [| "true" |])
+  | "fork-little" -> in_child (fun () -> Work.garbage 1000)
+  | "fork-_exit" -> in_child (fun () -> Work.garbage 1000; Unix._exit 0)
+  | "fork-kill" -> in_child (fun () -> Gc.minor (); kill Sys.sigkill)
   | "daemon" -> daemon ()
   | "exec" -> Unix.execv Sys.executable_name [| Sys.executable_name; "little"; "compact" |]
   | "exit" -> exit 3
