@@ -200,6 +200,12 @@ forks() {
 other_programs() {
     script 'system "true"; `true`; system "/nonexistent"; Truth.finish'
     check 'p.complete and p.pid == truth.pid'
+    script 'exec({ "WORD" => "given" }, "echo $WORD >word")'
+    check 'p.complete'
+    [[ $(<word) == given ]]
+    script 'exec "echo $RUBYOPT >word"'
+    check 'p.complete'
+    [[ $(<word) == "$RUBYOPT" ]]
     script 'GC.start; exec "ruby", "churn.rb"'
     check '(.processes | length) == 2 and all(.processes[]; .pid == truth.pid and .complete)'
     check '[.processes[].collections.count] | max == truth.collections'

@@ -36,7 +36,7 @@ bool take_over_events_file(const struct ring_plan *plan);
 // Takes the pages that the rings have touched out of the resident set. What they hold is kept.
 void release_ring_pages(void);
 
-// A forked child's rings wait in private memory, so that one that only goes on to exec is never
+// A forked child's rings wait in a file of its own, so that one that only goes on to exec is never
 // reported. This gives them to the launcher. False if none were waiting, or it did not take them.
 bool share_waiting_rings(void);
 

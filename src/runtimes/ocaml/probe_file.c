@@ -41,10 +41,11 @@ static void *map_privately(void *address, size_t length, int flags) {
 
 // Unix.fork starts new rings, but after a fork in C the child would write in its parent's.
 static void leave_parents_rings(void) {
-    if (our_rings()) {
-        struct ocaml_file_header header = *(struct ocaml_file_header *)mapping;
-        if (map_privately(mapping, mapping_bytes, MAP_FIXED) != MAP_FAILED)
-            *(struct ocaml_file_header *)mapping = header;
+    struct ocaml_file_header *rings = waiting_rings ? waiting_rings : our_rings();
+    if (rings) {
+        struct ocaml_file_header header = *rings;
+        if (map_privately(rings, mapping_bytes, MAP_FIXED) != MAP_FAILED)
+            *rings = header;
     }
     mapping = waiting_rings = NULL;
     is_expected = is_forked = true;
@@ -98,11 +99,19 @@ static bool make_file(void) {
 // A file that the program may open by name cannot wait.
 static bool must_wait(void) { return is_forked && plan->owner == RINGS_OURS && !plan->is_named; }
 
+// Private memory would be charged in full where overcommit is off. The runtime closes this file, so
+// it cannot be the one that is handed over.
+static int make_waiting_file(void) {
+    int made = plan->file_bytes > ocaml_file_size_limit()
+                   ? -1
+                   : memfd_create("gcstats-rings", MFD_CLOEXEC);
+    return made >= 0 ? made : NO_FILE;
+}
+
 // A core dump would fill every hole in our rings.
-static void adopt_mapping(void *memory) {
+static void keep_from_dumps(void *rings) {
     if (plan->owner == RINGS_OURS)
-        madvise(memory, mapping_bytes, MADV_DONTDUMP);
-    mapping = memory;
+        madvise(rings, mapping_bytes, MADV_DONTDUMP);
 }
 
 static bool move_to_file(struct ocaml_file_header *rings) {
@@ -124,7 +133,8 @@ bool share_waiting_rings(void) {
     close(file);
     file = -1;
     if (is_shared) {
-        adopt_mapping(rings);
+        keep_from_dumps(rings);
+        mapping = rings;
         send_inherited_counts(probe_stream());
         send_start();
     }
@@ -161,7 +171,7 @@ static int open_file(const char *path, int flags, ...) {
     int error = errno;
     if (plan->owner == RINGS_OURS) {
         if (must_wait())
-            file = NO_FILE;
+            file = make_waiting_file();
         else if (is_forked)
             make_file();
         // This is the runtime's own copy of the name, by which it removes the file and by which a
@@ -194,10 +204,11 @@ static void *map_file(void *address, size_t length, int protection, int flags, i
     if (memory == MAP_FAILED)
         return memory;
     mapping_bytes = length;
+    keep_from_dumps(memory);
     if (must_wait())
         waiting_rings = memory;
     else if (descriptor != NO_FILE)
-        adopt_mapping(memory);
+        mapping = memory;
     else
         return memory;
     expect_first_item();

@@ -1,5 +1,7 @@
 // The life of a Ruby process: when the probe can start, and each way that the process can end.
 #include <errno.h>
+#include <stdarg.h>
+#include <unistd.h>
 
 #include "preload/probe.h"
 #include "runtimes/ruby/collection.h"
@@ -12,6 +14,7 @@ static struct {
     int (*run_node)(void *node);
     int (*execv)(const char *path, char *const *arguments);
     int (*execve)(const char *path, char *const *arguments, char *const *variables);
+    void *execl, *execle; // never called, since a list of arguments cannot be passed on
     int (*daemon)(int keep_directory, int keep_files);
 } real;
 
@@ -42,6 +45,38 @@ static int sample_and_execve(const char *path, char *const *arguments, char *con
     return stay(real.execve(path, arguments, variables));
 }
 
+// `rest` goes on to a NULL, after which come the variables if it `has_variables`.
+static int sample_and_exec_list(const char *path, char *first, va_list rest, bool has_variables) {
+    size_t count = 0;
+    va_list counted;
+    va_copy(counted, rest);
+    for (const char *argument = first; argument; argument = va_arg(counted, char *))
+        count++;
+    va_end(counted);
+    char *arguments[count + 1];
+    for (size_t i = 0; i <= count; i++)
+        arguments[i] = i == 0 ? first : va_arg(rest, char *);
+    char *const *variables = has_variables ? va_arg(rest, char *const *) : environ;
+    leave();
+    return stay(execve(path, arguments, variables));
+}
+
+static int sample_and_execl(const char *path, char *first, ...) {
+    va_list rest;
+    va_start(rest, first);
+    int result = sample_and_exec_list(path, first, rest, false);
+    va_end(rest);
+    return result;
+}
+
+static int sample_and_execle(const char *path, char *first, ...) {
+    va_list rest;
+    va_start(rest, first);
+    int result = sample_and_exec_list(path, first, rest, true);
+    va_end(rest);
+    return result;
+}
+
 static int sample_and_detach(int keep_directory, int keep_files) {
     leave();
     return stay(real.daemon(keep_directory, keep_files));
@@ -60,6 +95,8 @@ static void watch_endings(void) {
     probe_on_exit_at_once(object, leave);
     hook_import(object, "execv", (void *)sample_and_execv, &real.execv);
     hook_import(object, "execve", (void *)sample_and_execve, &real.execve);
+    hook_import(object, "execl", (void *)sample_and_execl, &real.execl);
+    hook_import(object, "execle", (void *)sample_and_execle, &real.execle);
     hook_import(object, "daemon", (void *)sample_and_detach, &real.daemon);
 }
 
