@@ -40,6 +40,16 @@ void gcs_send_phase(struct gcs_stream *stream, enum gcs_phase phase, int64_t tim
     gcs_send(stream, &event);
 }
 
+void gcs_send_thread_phase(struct gcs_stream *stream, int64_t thread, enum gcs_phase phase,
+                           int64_t time) {
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_PHASE);
+    event.subject = (uint8_t)phase;
+    gcs_event_set(&event, GCS_THREAD, thread);
+    gcs_event_set(&event, GCS_TIME, time);
+    gcs_send(stream, &event);
+}
+
 void gcs_send_accuracy(struct gcs_stream *stream, enum gcs_field field,
                        enum gcs_accuracy accuracy) {
     send_simple(stream, GCS_EVENT_ACCURACY, field, 0, GCS_TEXT(""), accuracy);
@@ -63,6 +73,18 @@ void gcs_send_figure(struct gcs_stream *stream, enum gcs_field field, int64_t am
                      unsigned flags) {
     if (amount >= 0)
         send_simple(stream, GCS_EVENT_FIGURE, field, flags, GCS_TEXT(""), amount);
+}
+
+void gcs_send_thread_figure(struct gcs_stream *stream, int64_t thread, enum gcs_field field,
+                            int64_t amount) {
+    if (amount < 0)
+        return;
+    struct gcs_event event;
+    gcs_event_init(&event, GCS_EVENT_FIGURE);
+    event.subject = (uint8_t)field;
+    gcs_event_set(&event, GCS_THREAD, thread);
+    gcs_event_set(&event, GCS_AMOUNT, amount);
+    gcs_send(stream, &event);
 }
 
 void gcs_send_counter(struct gcs_stream *stream, const char *name, int64_t amount, unsigned flags) {

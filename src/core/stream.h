@@ -32,6 +32,8 @@ void gcs_send_detail(struct gcs_stream *stream, enum gcs_detail detail, struct g
 void gcs_send_note(struct gcs_stream *stream, const char *sentence);
 void gcs_send_unobserved(struct gcs_stream *stream, const char *reason);
 void gcs_send_phase(struct gcs_stream *stream, enum gcs_phase phase, int64_t time, int64_t cpu);
+void gcs_send_thread_phase(struct gcs_stream *stream, int64_t thread, enum gcs_phase phase,
+                           int64_t time);
 void gcs_send_accuracy(struct gcs_stream *stream, enum gcs_field field, enum gcs_accuracy accuracy);
 void gcs_send_accuracies(struct gcs_stream *stream, const enum gcs_field *fields, size_t count,
                          enum gcs_accuracy accuracy);
@@ -44,6 +46,8 @@ void gcs_send_tally(struct gcs_stream *stream, const char *kind, unsigned flags,
 // `flags` is GCS_TOTAL or 0. An unknown amount sends nothing.
 void gcs_send_figure(struct gcs_stream *stream, enum gcs_field field, int64_t amount,
                      unsigned flags);
+void gcs_send_thread_figure(struct gcs_stream *stream, int64_t thread, enum gcs_field field,
+                            int64_t amount);
 void gcs_send_counter(struct gcs_stream *stream, const char *name, int64_t amount, unsigned flags);
 
 #endif

@@ -68,8 +68,7 @@ static void detach(struct trace_reader *reader) {
 static void label_cut_trace(struct gcs_stream *stream) {
     static const enum gcs_field sums[] = {GCS_COLLECTIONS_COUNT, GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL,
                                           GCS_GC_ELAPSED};
-    for (size_t i = 0; i < GCS_COUNT_OF(sums); i++)
-        gcs_send_accuracy(stream, sums[i], GCS_LOWER_BOUND);
+    gcs_send_accuracies(stream, sums, GCS_COUNT_OF(sums), GCS_LOWER_BOUND);
 }
 
 static void finish(struct observer *observer, bool ended) {

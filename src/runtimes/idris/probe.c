@@ -62,11 +62,7 @@ static void init_event(struct gcs_event *event, enum gcs_event_type type) {
 }
 
 static void send_thread_phase(enum gcs_phase phase) {
-    struct gcs_event event;
-    init_event(&event, GCS_EVENT_PHASE);
-    event.subject = (uint8_t)phase;
-    gcs_event_set(&event, GCS_TIME, gcs_now());
-    gcs_send(probe_stream(), &event);
+    gcs_send_thread_phase(probe_stream(), thread.id, phase, gcs_now());
 }
 
 // A thread that sends a message may have to collect the receiver's heap, unseen by the receiver.
@@ -122,10 +118,8 @@ static void report_collection(const struct moment *start, const struct moment *e
     gcs_event_set(&event, GCS_COMMITTED, capacity(&start->heap) + capacity(&end->heap));
     gcs_send(probe_stream(), &event);
 
-    init_event(&event, GCS_EVENT_FIGURE);
-    event.subject = GCS_BYTES_MAX_HEAP;
-    gcs_event_set(&event, GCS_AMOUNT, (int64_t)end->heap.next_size);
-    gcs_send(probe_stream(), &event);
+    gcs_send_thread_figure(probe_stream(), thread.id, GCS_BYTES_MAX_HEAP,
+                           (int64_t)end->heap.next_size);
 
     // The runtime adds this collection to its statistics when clock returns.
     thread.reported = progress_of(&end->statistics);

@@ -85,29 +85,19 @@ void mlton_summary_send(const struct mlton_summary *summary,
         gcs_send_mark(stream, GCS_EVENT_FINISHED);
 }
 
-static void send_thread_figure(struct gcs_stream *stream, int64_t thread, enum gcs_field field,
-                               int64_t amount) {
-    struct gcs_event event;
-    gcs_event_init(&event, GCS_EVENT_FIGURE);
-    event.subject = (uint8_t)field;
-    gcs_event_set(&event, GCS_THREAD, thread);
-    gcs_event_set(&event, GCS_AMOUNT, amount);
-    gcs_send(stream, &event);
-}
-
 void mpl_summary_send(const struct mlton_summary *summary, int64_t thread,
                       struct gcs_stream *stream) {
     const int64_t *amounts = summary->amounts;
     struct mlton_row local = summary->rows[MPL_LOCAL];
     if (local.count >= 0) {
         send_tally(stream, MPL_LOCAL, local, thread);
-        send_thread_figure(stream, thread, GCS_GC_CPU,
-                           gcs_excess(amounts[MLTON_GC_TIME], local.cpu));
+        gcs_send_thread_figure(stream, thread, GCS_GC_CPU,
+                               gcs_excess(amounts[MLTON_GC_TIME], local.cpu));
         gcs_send_accuracy(stream, GCS_GC_CPU, GCS_COARSE);
         gcs_send_accuracy(stream, GCS_COLLECTIONS_COUNT, GCS_EXACT);
     }
-    send_thread_figure(stream, thread, GCS_BYTES_ALLOCATED, amounts[MLTON_ALLOCATED]);
-    send_thread_figure(stream, thread, GCS_BYTES_MAX_STACK, amounts[MLTON_MAX_STACK]);
+    gcs_send_thread_figure(stream, thread, GCS_BYTES_ALLOCATED, amounts[MLTON_ALLOCATED]);
+    gcs_send_thread_figure(stream, thread, GCS_BYTES_MAX_STACK, amounts[MLTON_MAX_STACK]);
     gcs_send_accuracy(stream, GCS_BYTES_ALLOCATED, GCS_ESTIMATE); // it counts whole chunks
     // Every section repeats the time of the one thread that printed them.
     send_time(stream, GCS_TOTAL_CPU, amounts[MLTON_TOTAL_TIME]);

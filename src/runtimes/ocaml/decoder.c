@@ -68,12 +68,8 @@ static struct domain *domain_at(struct ocaml_decoder *decoder, unsigned index) {
 
 static void set_running(struct ocaml_decoder *decoder, struct domain *domain, bool is_running,
                         int64_t time) {
-    struct gcs_event event;
-    gcs_event_init(&event, GCS_EVENT_PHASE);
-    event.subject = is_running ? GCS_PHASE_MUT : GCS_PHASE_END;
-    gcs_event_set(&event, GCS_THREAD, domain->pauses.domain);
-    gcs_event_set(&event, GCS_TIME, time);
-    gcs_send(decoder->audience.stream, &event);
+    gcs_send_thread_phase(decoder->audience.stream, domain->pauses.domain,
+                          is_running ? GCS_PHASE_MUT : GCS_PHASE_END, time);
     domain->is_running = is_running;
 }
 

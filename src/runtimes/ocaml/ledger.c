@@ -12,21 +12,11 @@ void ocaml_ledger_put(struct ocaml_ledger *ledger, struct gcs_event *event) {
     ledger->on_events = ledger->total;
 }
 
-static void send_growth(struct gcs_stream *stream, int64_t thread, enum gcs_field field,
-                        int64_t growth) {
-    struct gcs_event event;
-    gcs_event_init(&event, GCS_EVENT_FIGURE);
-    event.subject = (uint8_t)field;
-    gcs_event_set(&event, GCS_THREAD, thread);
-    gcs_event_set(&event, GCS_AMOUNT, growth);
-    gcs_send(stream, &event);
-}
-
 void ocaml_ledger_send(struct ocaml_ledger *ledger, struct gcs_stream *stream, int64_t thread) {
-    send_growth(stream, thread, GCS_BYTES_ALLOCATED_MINOR,
-                gcs_excess(ledger->total.minor, ledger->in_figures.minor));
-    send_growth(stream, thread, GCS_BYTES_ALLOCATED_MAJOR,
-                gcs_excess(ledger->total.major, ledger->in_figures.major));
+    gcs_send_thread_figure(stream, thread, GCS_BYTES_ALLOCATED_MINOR,
+                           gcs_excess(ledger->total.minor, ledger->in_figures.minor));
+    gcs_send_thread_figure(stream, thread, GCS_BYTES_ALLOCATED_MAJOR,
+                           gcs_excess(ledger->total.major, ledger->in_figures.major));
     ledger->in_figures = ledger->total;
 }
 

@@ -60,11 +60,7 @@ static void begin_event(struct gcs_event *event, enum gcs_event_type type) {
 }
 
 static void send_thread_phase(enum gcs_phase phase) {
-    struct gcs_event event;
-    begin_event(&event, GCS_EVENT_PHASE);
-    event.subject = (uint8_t)phase;
-    gcs_event_set(&event, GCS_TIME, gcs_now());
-    gcs_send(probe_stream(), &event);
+    gcs_send_thread_phase(probe_stream(), self.thread, phase, gcs_now());
 }
 
 static void send_incremental_marking(struct v8_isolate *isolate) {
