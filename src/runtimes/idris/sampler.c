@@ -90,7 +90,6 @@ static int64_t take_sample(struct observer *observer) {
         is_main_machine(&machine) && machine.statistics.allocated >= sampler->latest.allocated) {
         sampler->latest = machine.statistics;
         sampler->allocated = gcs_max(sampler->allocated, surely_allocated(&machine));
-        gcs_send_figure(sampler->stream, GCS_BYTES_ALLOCATED, sampler->allocated, GCS_TOTAL);
     }
     return INTERVAL;
 }
@@ -103,6 +102,7 @@ static void send_figures(const struct sampler *sampler) {
     const int64_t tick = GCS_SECOND / CLOCKS_PER_SEC;
     struct gcs_stream *stream = sampler->stream;
     gcs_send_unobserved(stream, "");
+    gcs_send_figure(stream, GCS_BYTES_ALLOCATED, sampler->allocated, GCS_TOTAL);
     struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_TALLY);
     event.name = GCS_TEXT(IDRIS_KIND);
