@@ -66,5 +66,5 @@ read_log() {
     sed '13s/took.*/took a while/; 14,$d' "$LOG" >damaged
     read_log damaged
     check 'p.collections.count == 12'
-    grep -F 'Line 13 was not understood' report.txt
+    grep -F 'Line 13 of damaged looks like a GC event' report.txt
 }
