@@ -159,7 +159,8 @@ teardown() {
 @test "ocaml: mlockall brings in all of the program's memory, and not the rings" {
     cp "$PROGRAMS/ocaml/lock_stub.c" .
     build_ocaml locked ocamlopt locked "$PWD/lock_stub.c"
-    ./locked >truth.json || skip "this user may not lock so much memory"
+    [[ $(ulimit -l) == unlimited ]] || (ulimit -l 0 && ./locked) || skip "locked memory is limited"
+    ./locked >truth.json
     observe ./locked >observed.out
     check "p.complete and ($(<observed.out) | . > 0.95 * truth and . < truth + 32768)"
 }

@@ -1,9 +1,11 @@
-#include <caml/mlvalues.h>
+#include <stdint.h>
 #include <sys/mman.h>
 
-value lock_memory(value unit);
+enum { OCAML_FALSE = 1, OCAML_TRUE = 3 };
 
-value lock_memory(value unit) {
+intptr_t lock_memory(intptr_t unit);
+
+intptr_t lock_memory(intptr_t unit) {
     (void)unit;
-    return Val_bool(mlockall(MCL_CURRENT | MCL_FUTURE) == 0);
+    return mlockall(MCL_CURRENT | MCL_FUTURE) == 0 ? OCAML_TRUE : OCAML_FALSE;
 }
