@@ -33,7 +33,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   endforeach()
 endif()
 
-add_library(probe_base OBJECT src/preload/probe.c src/preload/hook.c src/core/channel.c
+add_library(probe_base OBJECT src/preload/probe.c src/preload/hook.c src/preload/thread_clock.c
+            src/core/channel.c
             src/core/procfs.c src/core/ring.c src/core/stream.c src/core/wire.c)
 
 file(GLOB triggers CONFIGURE_DEPENDS src/runtimes/*/trigger.h)

@@ -18,7 +18,7 @@ read_log() {
              END { for (i = 1; size < 1e8; i++) {
                        size += length(line = sprintf("%s %8d%s", isolate, i * 50, lines[1 + i % NR]))
                        print line } }' >"$log"
-    measure 5 grep -c Scavenge "$log" ::: "$GCSTATS" read "$log"
+    measure 5 grep -c ms: "$log" ::: "$GCSTATS" read "$log"
     row "node: a $1 log" "grep -c, $(calculate '%.3g s' a)" \
         "$(calculate '%.0f MB/s' "$(stat -c %s "$log") / 1e6 / b")" "500 MB/s"
 }

@@ -51,10 +51,8 @@ static struct gcs_stream *open_stream(struct gcs_sink *sink, const struct cycle 
     gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
     if (first->number == 1)
         gcs_send_phase(stream, GCS_PHASE_MUT, 0, GCS_UNKNOWN);
-    for (size_t i = 0; i < GCS_COUNT_OF(rounded); i++)
-        gcs_send_accuracy(stream, rounded[i], GCS_COARSE);
-    for (size_t i = 0; i < GCS_COUNT_OF(derived); i++)
-        gcs_send_accuracy(stream, derived[i], GCS_ESTIMATE);
+    gcs_send_accuracies(stream, rounded, GCS_COUNT_OF(rounded), GCS_COARSE);
+    gcs_send_accuracies(stream, derived, GCS_COUNT_OF(derived), GCS_ESTIMATE);
     return stream;
 }
 

@@ -119,8 +119,8 @@ static void send_run(struct decoder *decoder, bool is_whole) {
     gcs_send(stream, &event);
     static const enum gcs_field counted[] = {GCS_COLLECTIONS_COUNT, GCS_PAUSES_COUNT,
                                              GCS_PAUSES_TOTAL, GCS_GC_ELAPSED};
-    for (size_t i = 0; amounts[COLLECTIONS] < 0 && i < GCS_COUNT_OF(counted); i++)
-        gcs_send_accuracy(stream, counted[i], GCS_ABSENT);
+    if (amounts[COLLECTIONS] < 0)
+        gcs_send_accuracies(stream, counted, GCS_COUNT_OF(counted), GCS_ABSENT);
 
     for (size_t i = 0; i < GCS_COUNT_OF(times); i++) {
         gcs_send_figure(stream, times[i].field, amounts[times[i].entry], GCS_TOTAL);

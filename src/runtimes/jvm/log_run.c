@@ -56,10 +56,8 @@ static void open_run(struct log_run *run) {
     run->reclaimed = GCS_UNKNOWN;
     gcs_send_detail(run->stream, GCS_DETAIL_RUNTIME, GCS_TEXT("jvm"));
     gcs_send_figure(run->stream, GCS_COLLECTIONS_FORCED, 0, 0);
-    for (size_t i = 0; i < GCS_COUNT_OF(derived); i++)
-        gcs_send_accuracy(run->stream, derived[i], GCS_ESTIMATE);
-    for (size_t i = 0; i < GCS_COUNT_OF(rounded); i++)
-        gcs_send_accuracy(run->stream, rounded[i], GCS_COARSE);
+    gcs_send_accuracies(run->stream, derived, GCS_COUNT_OF(derived), GCS_ESTIMATE);
+    gcs_send_accuracies(run->stream, rounded, GCS_COUNT_OF(rounded), GCS_COARSE);
 }
 
 void log_run_enter(struct log_run *run, struct log_moment now) {

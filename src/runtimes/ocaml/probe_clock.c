@@ -3,6 +3,7 @@
 // launcher takes what is missing out of the pause in which the gap lies.
 #include <errno.h>
 
+#include "preload/thread_clock.h"
 #include "runtimes/ocaml/probe.h"
 
 #define LONG_GAP (100 * GCS_MICROSECOND)
@@ -49,7 +50,7 @@ static void note_first_item(int64_t now) {
 }
 
 static void look_for_stall(int64_t now, int64_t domain) {
-    int64_t cpu = gcs_thread_cpu();
+    int64_t cpu = thread_cpu_at(now);
     int64_t stall = thread.time > 0 ? (now - thread.time) - (cpu - thread.cpu) : 0;
     thread.time = now;
     thread.cpu = cpu;

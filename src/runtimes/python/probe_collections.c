@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "preload/probe.h"
-#include "runtimes/python/probe_clock.h"
+#include "preload/thread_clock.h"
 #include "runtimes/python/probe_version.h"
 
 enum { GENERATION_COUNT = 3 };

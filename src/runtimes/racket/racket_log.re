@@ -25,6 +25,8 @@ struct decoder {
     struct gcs_stream *stream; // NULL between runs
     struct collection last, last_major;
     int64_t last_heap, allocated_at_exit;
+    int64_t end;      // on the CPU clock, of the last collection
+    bool has_time[2]; // minor and major: once one has, adding 0 ms to it says nothing
 };
 
 static int64_t kilobytes_at(const char *at) { return scan_multiply(scan_grouped(at), SCAN_KIB); }
@@ -41,14 +43,14 @@ static void open_run(struct decoder *decoder, bool is_bc, int64_t clock) {
     *decoder = (struct decoder){.input = decoder->input,
                                 .stream = stream,
                                 .last_major.clock = GCS_UNKNOWN,
-                                .last_heap = GCS_UNKNOWN};
+                                .last_heap = GCS_UNKNOWN,
+                                .end = GCS_UNKNOWN};
     gcs_send_detail(stream, GCS_DETAIL_RUNTIME, GCS_TEXT("racket"));
     gcs_send_detail(stream, GCS_DETAIL_COLLECTOR, is_bc ? GCS_TEXT("BC") : GCS_TEXT("CS"));
     gcs_send_kind(stream, "minor", 0);
     gcs_send_kind(stream, "major", GCS_MAJOR);
     gcs_send_phase(stream, GCS_PHASE_MUT, GCS_UNKNOWN, clock);
-    for (size_t i = 0; i < GCS_COUNT_OF(rounded); i++)
-        gcs_send_accuracy(stream, rounded[i], GCS_COARSE);
+    gcs_send_accuracies(stream, rounded, GCS_COUNT_OF(rounded), GCS_COARSE);
     gcs_send_accuracy(stream, GCS_BYTES_PEAK_MEMORY, GCS_LOWER_BOUND);
 }
 
@@ -98,8 +100,12 @@ static void add_collection(struct decoder *decoder, const struct collection_fiel
     gcs_event_init(&event, GCS_EVENT_TALLY);
     event.name = kind;
     gcs_event_set(&event, GCS_CPU, spent);
-    gcs_send(decoder->stream, &event);
-    gcs_send_phase(decoder->stream, GCS_PHASE_END, GCS_UNKNOWN, now.clock + spent);
+    if (spent > 0 || !decoder->has_time[is_major])
+        gcs_send(decoder->stream, &event);
+    decoder->has_time[is_major] = true;
+    if (now.clock + spent > decoder->end)
+        gcs_send_phase(decoder->stream, GCS_PHASE_END, GCS_UNKNOWN, now.clock + spent);
+    decoder->end = now.clock + spent;
 }
 
 static void add_exit(struct decoder *decoder, bool is_bc, int64_t peak, int64_t allocated,

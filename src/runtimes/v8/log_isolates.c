@@ -74,8 +74,8 @@ static void describe(struct gcs_stream *stream, const struct logged_collection *
         gcs_send_phase(stream, GCS_PHASE_MUT, 0, GCS_UNKNOWN);
     if (first->cause.length > 0)
         gcs_send_figure(stream, GCS_COLLECTIONS_FORCED, 0, 0);
-    for (size_t i = 0; first->is_rounded && i < GCS_COUNT_OF(rounded); i++)
-        gcs_send_accuracy(stream, rounded[i], GCS_COARSE);
+    if (first->is_rounded)
+        gcs_send_accuracies(stream, rounded, GCS_COUNT_OF(rounded), GCS_COARSE);
 }
 
 static struct log_process *process_for_new_isolate(struct log_isolates *isolates,

@@ -1,6 +1,6 @@
 // The thread's CPU clock, for a caller that reads it thousands of times a second.
-#ifndef RUNTIMES_PYTHON_PROBE_CLOCK_H
-#define RUNTIMES_PYTHON_PROBE_CLOCK_H
+#ifndef PRELOAD_THREAD_CLOCK_H
+#define PRELOAD_THREAD_CLOCK_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 // Reading a CPU clock makes Linux check whether the time slice is over. On a shared core, frequent
 // reads so shorten the program's slices that it loses several percent to cold caches. But a thread
 // that has not been switched out has had the CPU all along, and asking that costs no such check.
-#include "runtimes/python/probe_clock.h"
+#include "preload/thread_clock.h"
 
 #include <sys/resource.h>
 
@@ -10,7 +10,8 @@
 // Interrupts and a hypervisor take time without a switch, so a reading is not trusted for long.
 #define READING_LIFE (10 * GCS_MILLISECOND)
 
-static _Thread_local struct {
+// Any other model would allocate on first use, which may be in a signal handler.
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     int64_t time, cpu;
     long switches;
 } reading;
