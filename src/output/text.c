@@ -138,7 +138,13 @@ static void print_run(struct output *output, const struct run *run) {
     for (size_t i = 0; text->layout->print_report && i < (text->every_process ? run->count : 1);
          i++) {
         fputs(i > 0 ? "\n" : "", out);
-        text->layout->print_report(out, sorted[i]->report, text->style);
+        // The user knows the command by what they typed, not by what a script made of it.
+        struct gcs_report shown = *sorted[i]->report;
+        if (is_the_command && command->argc > 0) {
+            shown.argv = command->argv;
+            shown.argc = command->argc;
+        }
+        text->layout->print_report(out, &shown, text->style);
         if (is_default)
             print_findings(out, sorted[i], text->style);
     }
