@@ -16,6 +16,7 @@ complete_in_bash() {
 
 @test "package: an installed tree works after it is moved, with its own files" {
     need chezscheme
+    # shellcheck disable=SC2016 # for the shell that Chez starts
     echo '(system "cat /proc/$PPID/maps")' >maps.ss
     "$TREE/bin/gcstats" -q --json report.json chezscheme --script maps.ss >maps
     check 'p.complete'

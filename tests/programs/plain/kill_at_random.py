@@ -26,8 +26,9 @@ def start(arguments):
 
 def check_whole_events(report):
     for process in report["processes"]:
-        assert process.get("bytes", {}).get("allocated", 0) == 1000 * process["collections"]["count"]
-        assert process["pauses"]["total_ns"] == 10 * process["collections"]["count"]
+        count = process["collections"]["count"]
+        assert process.get("bytes", {}).get("allocated", 0) == 1000 * count
+        assert process["pauses"]["total_ns"] == 10 * count
 
 
 def kill_program():
