@@ -48,7 +48,7 @@ observe_with_summary() {
     build threaded -threaded -rtsopts
     observe ./threaded +RTS -xn -S 2>log.txt
     truth_from_summary log.txt
-    check 'p.collector == "non-moving" and p.collections.count == truth["gen 0"] + truth["gen 1"]'
+    check 'p.complete and p.collector == "non-moving" and p.collections.count == truth["gen 0"] + truth["gen 1"]'
     check "p.pauses.count == p.collections.count + $(grep -c '# sync' log.txt)"
     check 'near(p.concurrent.cpu_ns / 1e9; truth.concurrent_cpu; 0; 0.001) and p.concurrent.cpu_ns > 0'
 }

@@ -6,6 +6,9 @@
 #include "system/memory.h"
 #include "system/quantity.h"
 
+// The kernel adds each CPU's count of resident pages to the total in batches of 32 or more.
+enum { RSS_RESOLUTION = 32 * 4096 };
+
 void comparison_init(struct comparison *comparison, char *const *names, size_t count) {
     static const struct {
         enum gcs_field field;
@@ -91,8 +94,13 @@ bool comparison_has(const struct comparison *comparison, size_t metric) {
 
 struct change comparison_change(const struct comparison *comparison, size_t subject,
                                 size_t metric) {
-    return compare_samples(&comparison->subjects[0].samples[metric],
-                           &comparison->subjects[subject].samples[metric]);
+    const struct sample *a = &comparison->subjects[0].samples[metric];
+    const struct sample *b = &comparison->subjects[subject].samples[metric];
+    struct change change = compare_samples(a, b);
+    if (strstr(comparison->metrics[metric].metric.path, "max_rss") &&
+        fabs(b->mean - a->mean) < RSS_RESOLUTION)
+        change.verdict = VERDICT_SAME;
+    return change;
 }
 
 enum gate_outcome comparison_check(const struct comparison *comparison, size_t subject,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/comparison.h"
 #include "core/text.h"
 #include "support/unit.h"
 
@@ -97,6 +98,25 @@ TEST(a_command_against_itself_has_changed_in_about_one_trial_of_twenty_at_most) 
 
 TEST(a_rise_of_a_tenth_is_caught) { assert_true(share_changed(steady_time, 10, 1.1) > 0.99); }
 
+static enum verdict verdict_on_rise(const char *path, double rise) {
+    struct comparison comparison;
+    comparison_init(&comparison, (char *[]){"a", "b"}, 2);
+    size_t metric = 0;
+    while (strcmp(comparison.metrics[metric].metric.path, path) != 0)
+        metric++;
+    comparison.subjects[0].samples[metric] = SAMPLE(1e7, 1e7, 1e7);
+    comparison.subjects[1].samples[metric] = SAMPLE(1e7 + rise, 1e7 + rise, 1e7 + rise);
+    enum verdict verdict = comparison_change(&comparison, 1, metric).verdict;
+    comparison_free(&comparison);
+    return verdict;
+}
+
+TEST(a_change_in_rss_below_what_the_kernel_resolves_is_none) {
+    assert_int_equal(verdict_on_rise("bytes.max_rss", 100000), VERDICT_SAME);
+    assert_int_equal(verdict_on_rise("bytes.max_rss", 200000), VERDICT_HIGHER);
+    assert_int_equal(verdict_on_rise("bytes.allocated", 100000), VERDICT_HIGHER);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(t_matches_the_published_table),
@@ -106,6 +126,7 @@ int main(void) {
         cmocka_unit_test(one_sample_claims_nothing_and_zeros_and_equal_values_are_exact),
         cmocka_unit_test(a_command_against_itself_has_changed_in_about_one_trial_of_twenty_at_most),
         cmocka_unit_test(a_rise_of_a_tenth_is_caught),
+        cmocka_unit_test(a_change_in_rss_below_what_the_kernel_resolves_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,10 +139,16 @@ static void on_exit_of_runtime(void) {
 }
 
 // The threaded runtime allocates a kilobyte or two after its last collection, and counts that only
-// if it keeps statistics for the user.
-static void report_last_allocation(void) {
-    if (stage == WATCHING && probe_is_connected())
-        gcs_send_figure(probe_stream(), GCS_BYTES_ALLOCATED, totals->allocated - last.allocated, 0);
+// if it keeps statistics for the user. A concurrent mark that is under way makes that collection a
+// minor one, and ends after it.
+static void report_last_work(void) {
+    if (stage != WATCHING || !probe_is_connected())
+        return;
+    struct gcs_stream *stream = probe_stream();
+    gcs_send_figure(stream, GCS_BYTES_ALLOCATED, totals->allocated - last.allocated, 0);
+    report_non_moving_work(stream);
+    if (shutdown_phase.reported)
+        gcs_send_mark(stream, GCS_EVENT_FINISHED);
 }
 
 // The shared library's name ends in the version, as in libHSrts-ghc9.0.2.so.
@@ -197,7 +203,7 @@ static void start_watching(void) {
         program_own = *configuration;
         configuration->on_collection = on_collection;
         configuration->on_exit = on_exit_of_runtime;
-        atexit(report_last_allocation);
+        atexit(report_last_work);
     }
 }
 
