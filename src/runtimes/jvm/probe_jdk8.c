@@ -87,6 +87,13 @@ static void split_pause(const struct gcs_event *end, int64_t elapsed) {
     gcs_send(probe_stream(), &start);
 }
 
+// The VM's own timing is preferred. Ours would include any wait for a CPU in our own callbacks.
+static void end_pause(struct gcs_event *end, int64_t elapsed) {
+    if (elapsed > 0)
+        end->values[GCS_TIME] = gcs_min(end->values[GCS_TIME], start.values[GCS_TIME] + elapsed);
+    gcs_send(probe_stream(), end);
+}
+
 // Only a mixed collection frees old regions. One that fills more than it frees passes for young.
 static enum jvm_kind refine_kind(int kind, const struct gcs_event *end) {
     bool old_shrank = gcs_event_get(end, GCS_PROMOTED) < gcs_event_get(&start, GCS_PROMOTED);
@@ -129,7 +136,7 @@ static void pause_finished(void) {
             if (--left > 0)
                 split_pause(&end, has_counters() ? elapsed : even_share);
             else
-                gcs_send(probe_stream(), &end);
+                end_pause(&end, has_counters() ? elapsed : GCS_UNKNOWN);
         }
 }
 
