@@ -15,8 +15,13 @@ setup_file() {
 # churn VERSION COLLECTOR OPTION...: leaves the JVM's own figures in truth.json.
 churn() {
     use_jdk "$1"
-    java -XX:TieredStopAtLevel=1 -Xmx24m -Xmn4m "-XX:+Use$2GC" "${@:3}" -cp "$BATS_FILE_TMPDIR" \
-        LogChurn 600000 >truth.json
+    # JDK 8 frees its log as it exits, and aborts if a concurrent cycle is writing to it just then.
+    for _ in 1 2 3; do
+        java -XX:TieredStopAtLevel=1 -Xmx24m -Xmn4m "-XX:+Use$2GC" "${@:3}" -cp "$BATS_FILE_TMPDIR" \
+            LogChurn 600000 >truth.json && return
+        rm -f ./*.log*
+    done
+    return 1
 }
 
 check_understood() {
