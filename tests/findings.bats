@@ -1,9 +1,10 @@
 #!/usr/bin/env bats
 load support/common
+load support/clock
 
 habit() {
     need chezscheme
-    observe chezscheme --script "$PROGRAMS/chez/habits.ss" "$1"
+    by_cpu_clock observe chezscheme --script "$PROGRAMS/chez/habits.ss" "$1"
 }
 
 finds() {
@@ -48,9 +49,9 @@ does_not_find() {
 
 @test "findings: explicit collections that cost much, but not a single one" {
     need ruby
-    observe ruby -e '3.times { GC.start }; GC.start until GC.stat(:time) > 400'
+    by_cpu_clock observe ruby -e '3.times { GC.start }; GC.start until GC.stat(:time) > 400'
     finds forced_collections
     check 'p.findings[0].advice | test("GC.start")'
-    observe ruby -e 'GC.start'
+    by_cpu_clock observe ruby -e 'GC.start'
     does_not_find forced_collections
 }

@@ -5,9 +5,9 @@ teardown() {
     ((${#SERVERS[@]} == 0)) || kill "${SERVERS[@]}"
 }
 
-free_port() {
-    python3 -c 'import socket
-with socket.socket() as s: s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])'
+# address_in LOG: where a server that chose its own port says that it listens.
+address_in() {
+    wait_until grep -s -m 1 'msg="Listening on"' "$1" | grep -oE '127\.0\.0\.1:[0-9]+'
 }
 
 # documented_query NAME: the line after "# NAME" in the manual.
@@ -16,7 +16,7 @@ documented_query() {
 }
 
 query() {
-    promtool query instant -o json "http://127.0.0.1:$PORT" "$1" | jq -e '.[0].value[1] | tonumber'
+    promtool query instant -o json "http://$ADDRESS" "$1" | jq -e '.[0].value[1] | tonumber'
 }
 
 query_is() {
@@ -39,11 +39,11 @@ jvm_log() {
     "$GCSTATS" -q --prometheus metrics/web.prom chezscheme --script waiter.ss <input 3>&- &
     exec 8>input
     wait_until grep -qs 'collections_total{program="web",runtime="chez",kind="gen 0"} 1' metrics/web.prom
-    ln metrics/web.prom earlier.prom
+    exec 9<metrics/web.prom
     exec 8>&-
     wait $!
     grep -q 'kind="gen 0"} 2' metrics/web.prom
-    grep -q 'collections_total.*kind="gen 0"} 1' earlier.prom
+    grep -q 'collections_total.*kind="gen 0"} 1' <&9
     promtool check metrics <metrics/web.prom
     [[ $(ls -A metrics) == web.prom && $(stat -c %a metrics/web.prom) == "$(stat -c %a waiter.ss)" ]]
 }
@@ -54,19 +54,18 @@ jvm_log() {
     jvm_log 1 1 4 | tee web.log >batch.log
     "$GCSTATS" read -q --prometheus metrics/web.prom web.log
     "$GCSTATS" read -q --prometheus metrics/batch.prom batch.log
-    local exporter
-    exporter=$(free_port)
-    PORT=$(free_port)
-    echo "{global: {scrape_interval: 200ms}, scrape_configs:
-           [{job_name: node, static_configs: [{targets: ['127.0.0.1:$exporter']}]}]}" >config.yml
-    prometheus-node-exporter --web.listen-address="127.0.0.1:$exporter" --collector.disable-defaults \
+    prometheus-node-exporter --web.listen-address=127.0.0.1:0 --collector.disable-defaults \
         --collector.textfile --collector.textfile.directory=metrics 2>exporter.log 3>&- &
     SERVERS=($!)
+    ADDRESS=$(address_in exporter.log)
+    echo "{global: {scrape_interval: 1s}, scrape_configs:
+           [{job_name: node, static_configs: [{targets: ['$ADDRESS']}]}]}" >config.yml
     prometheus --config.file=config.yml --storage.tsdb.path=data \
-        --web.listen-address="127.0.0.1:$PORT" 2>prometheus.log 3>&- &
+        --web.listen-address=127.0.0.1:0 2>prometheus.log 3>&- &
     SERVERS+=($!)
+    ADDRESS=$(address_in prometheus.log)
     wait_until query_is 'sum(gcstats_collections_total)' 2
-    query_is node_textfile_scrape_error 0
+    wait_until query_is node_textfile_scrape_error 0
 
     # 200 more seconds, with 180 pauses of 4 ms and 20 of 80 ms. The p99 is 9/10 of the way through
     # the bucket from 50 to 100 ms.

@@ -1,7 +1,9 @@
 #!/usr/bin/env bats
 # Which setting is fastest depends on the machine, so that is left to the simulation in
-# unit/tuning_test.c and to `make bench`. The goal here is memory, which the program controls.
+# unit/tuning_test.c and to `make bench`. The goal here is memory, which the program controls,
+# as it does the clock.
 load support/common
+load support/clock
 
 # A Ruby program that does what its settings say. RUBY_GC_* variables other than the user's count.
 write_program() {
@@ -15,7 +17,7 @@ RUBY
 }
 
 tune() {
-    "$GCSTATS" tune -o report.txt --json report.json "$@"
+    by_file_clock "$GCSTATS" tune -o report.txt --json report.json "$@"
 }
 
 @test "tune: it confirms a winner, and the line that it prints can be pasted" {
@@ -33,7 +35,7 @@ tune() {
     write_program "ballast = 'x' * 60_000_000 unless tuned; exit !tuned"
     tune --goal memory ruby --disable-gems program.rb
     check '.best == {env: {}, args: []} and (.trials | length) > 3
-        and all(.trials[1:][]; .outcome != "ran")'
+        and all(.trials[1:][]; .outcome == "failed")'
     grep -q 'keep the default' report.txt
 }
 
@@ -41,11 +43,14 @@ tune() {
     write_program "exit unless tuned
         exit 1 if File.exist?('hog')
         role = File.exist?('hang') ? 'hog' : 'hang'
-        File.write(role, fork { Process.setsid; ballast = 'x' * 150_000_000 if role == 'hog'; sleep }.to_s)
+        fork do
+            Process.setsid
+            File.write(role, Process.pid)
+            role == 'hog' ? (ballast = 'x' * 150_000_000) : File.write('clock', 'x')
+            sleep
+        end
         sleep"
-    # The baseline is made slow, so that it is the cap and not the clock that stops the hog.
-    tune --goal memory --max-rss 100MB sh -c '[ -e hang ] || [ -e slow ] || { touch slow; sleep 1; }
-        exec ruby --disable-gems program.rb'
+    tune --goal memory --max-rss 100MB ruby --disable-gems program.rb
     check '[.trials[1, 2].outcome] == ["too-slow", "over-cap"] and .best.env == {}'
     has_ended "$(<hang)"
     has_ended "$(<hog)"
@@ -53,7 +58,7 @@ tune() {
 
 @test "tune: a program that hardly allocates keeps the default" {
     need ruby
-    tune ruby --disable-gems -e 'sleep 0.1'
+    "$GCSTATS" tune -o report.txt --json report.json ruby --disable-gems -e 'sleep 0.1'
     check '.conclusion == "nothing-to-gain" and .best == {env: {}, args: []}'
     grep -q 'keep the default' report.txt
 }
@@ -69,7 +74,7 @@ tune() {
 @test "tune: a command that fails, or a bad option, stops it" {
     run -125 tune sh -c 'echo it broke; exit 2'
     [[ $output == *"it broke"*"failed with its own settings (exit 2)" ]]
-    run -125 tune --time 200ms sleep 600
+    run -125 "$GCSTATS" tune --time 200ms sleep 600
     run -125 tune --goal glory true
     run -125 tune --max-rss 500 true
 }
@@ -78,8 +83,8 @@ tune() {
     write_program "ballast = 'x' * 60_000_000 unless tuned
         File.write('runs', 'x', mode: 'a')
         sleep if File.size('runs') >= 4"
-    env --default-signal=INT "$GCSTATS" tune -o report.txt --json report.json --goal memory \
-        ruby --disable-gems program.rb 3>&- &
+    by_file_clock exec env --default-signal=INT "$GCSTATS" tune -o report.txt --json report.json \
+        --goal memory ruby --disable-gems program.rb 3>&- &
     wait_until grep -qs xxxx runs
     kill -INT $!
     wait $! || (($? == 130))
@@ -90,5 +95,5 @@ tune() {
 @test "tune: a candidate that dies behind a script that succeeds is dropped too" {
     write_program "Process.kill(:KILL, Process.pid) if tuned; ballast = 'x' * 60_000_000"
     tune --goal memory sh -c 'ruby --disable-gems program.rb; true'
-    check '.best.env == {} and (.trials | length) > 3 and all(.trials[1:][]; .outcome != "ran")'
+    check '.best.env == {} and (.trials | length) > 3 and all(.trials[1:][]; .outcome == "failed")'
 }

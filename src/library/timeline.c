@@ -79,6 +79,8 @@ void gcs_timeline_apply(const struct gcs_timeline *timeline, struct gcs_process 
             (struct gcs_clocks){timeline->paused_cpu[i], timeline->paused_elapsed[i]};
         covered = gcs_add(covered, process->paused_in[i].elapsed);
     }
+    // A thread may have been stopped between a change and adding the time that it closed.
+    covered = gcs_max(covered, process->total.pauses.moments.max);
     // One thread cannot overlap itself.
     if (process->thread_count > 1)
         process->overlap = gcs_excess(gcs_summary_get(&process->total, GCS_GC_ELAPSED), covered);

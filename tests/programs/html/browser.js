@@ -1,7 +1,7 @@
 // Headless Chromium with one page, driven by the DevTools protocol over a pipe.
 'use strict';
 const { spawn } = require('node:child_process');
-const { once } = require('node:events');
+const { EventEmitter, once } = require('node:events');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
@@ -16,6 +16,7 @@ const FLAGS = [
     '--disable-component-update',
     '--disable-sync',
     '--hide-scrollbars',
+    '--host-resolver-rules=MAP * ~NOTFOUND',
     '--remote-debugging-pipe',
     ...(process.getuid() === 0 ? ['--no-sandbox'] : []),
 ];
@@ -27,7 +28,8 @@ class Browser {
     #sent = 0;
     #session;
     #url;
-    #loaded;
+    #loaded = new Set();
+    #news = new EventEmitter();
 
     constructor(profile) {
         this.chromium = spawn('chromium', [...FLAGS, `--user-data-dir=${profile}`], {
@@ -46,8 +48,9 @@ class Browser {
             const { resolve, reject } = this.#replies.get(id);
             if (error) reject(new Error(error.message));
             else resolve(result);
-        } else if (method === 'Page.loadEventFired') {
-            this.#loaded?.();
+        } else if (method === 'Page.lifecycleEvent' && params.name === 'load') {
+            this.#loaded.add(params.loaderId);
+            this.#news.emit('load');
         } else if (method === 'Network.requestWillBeSent') {
             const { url } = params.request;
             if (url !== this.#url && url !== 'data:,') this.complaints.push(`request for ${url}`);
@@ -68,6 +71,7 @@ class Browser {
         this.#session = sessionId;
         const domains = ['Page', 'Runtime', 'Network', 'Log'];
         await Promise.all(domains.map((domain) => this.send(`${domain}.enable`)));
+        await this.send('Page.setLifecycleEventsEnabled', { enabled: true });
     }
 
     async open(file, { width = 1200, height = 1600, mobile = false, scheme = 'light' } = {}) {
@@ -76,9 +80,9 @@ class Browser {
         await this.send('Emulation.setTouchEmulationEnabled', { enabled: mobile });
         await this.prefer(scheme);
         this.#url = pathToFileURL(file).href;
-        const loaded = new Promise((resolve) => (this.#loaded = resolve));
-        await this.send('Page.navigate', { url: this.#url });
-        await loaded;
+        // On a busy machine, the blank page before it may yet say that it has loaded.
+        const { loaderId } = await this.send('Page.navigate', { url: this.#url });
+        while (!this.#loaded.has(loaderId)) await once(this.#news, 'load');
     }
 
     prefer(scheme) {
