@@ -33,20 +33,26 @@ static void free_live_parts(struct run_process *process) {
     process->history = NULL;
 }
 
+static void tell_listener(const struct run_process *process, const struct gcs_event *event) {
+    struct run_listener *listener = process->run->listener;
+    if (listener)
+        listener->event(listener, process, event);
+}
+
 static void receive_event(struct gcs_stream *stream, const struct gcs_event *event) {
     struct run_process *process = (struct run_process *)stream;
-    const struct run *run = process->run;
     gcs_process_add(process->live, event);
+    if (event->type == GCS_EVENT_CLOSE) {
+        update_report(process);
+        tell_listener(process, event);
+        free_live_parts(process);
+        return;
+    }
     if (event->type == GCS_EVENT_COLLECTION)
         trend_add(&process->history->trend, event);
-    if (run->wants_utilisation && gcs_event_is_pause(event))
+    if (process->run->wants_utilisation && gcs_event_is_pause(event))
         pause_history_add(&process->history->pauses, event);
-    if (event->type == GCS_EVENT_CLOSE)
-        update_report(process);
-    if (run->listener)
-        run->listener->event(run->listener, process, event);
-    if (event->type == GCS_EVENT_CLOSE)
-        free_live_parts(process);
+    tell_listener(process, event);
 }
 
 static struct run_process *new_process(struct run *run, size_t number) {

@@ -100,7 +100,10 @@ static void add_accuracy(struct gcs_process *process, const struct gcs_event *ev
     process->accuracy[event->subject] = (uint8_t)accuracy;
 }
 
-static void add_thread_phase(struct gcs_thread *thread, const struct gcs_event *event) {
+static void add_thread_phase(struct gcs_process *process, const struct gcs_event *event) {
+    struct gcs_thread *thread = thread_with_id(process, event->values[GCS_THREAD]);
+    if (!thread)
+        return;
     int64_t time = gcs_event_get(event, GCS_TIME);
     if (event->subject != GCS_PHASE_END) {
         if (thread->running_since < 0)
@@ -128,9 +131,7 @@ static void add_phase(struct gcs_process *process, const struct gcs_event *event
 
 static void note_time(struct gcs_process *process, const struct gcs_event *event) {
     int64_t time = event->values[GCS_TIME];
-    int64_t elapsed =
-        event->type == GCS_EVENT_TALLY ? 0 : gcs_max(gcs_event_get(event, GCS_ELAPSED), 0);
-    if (!process->has_unix_offset && gcs_event_has(event, GCS_UNIX_TIME)) {
+    if (gcs_event_has(event, GCS_UNIX_TIME) && !process->has_unix_offset) {
         process->unix_offset = event->values[GCS_UNIX_TIME] - time;
         process->has_unix_offset = true;
     }
@@ -138,25 +139,30 @@ static void note_time(struct gcs_process *process, const struct gcs_event *event
         return;
     if (process->first_time < 0 || time < process->first_time)
         process->first_time = time;
-    process->last_time = gcs_max(process->last_time, gcs_add(time, elapsed));
+    if (gcs_event_has(event, GCS_ELAPSED) && event->type != GCS_EVENT_TALLY)
+        time = gcs_add(time, event->values[GCS_ELAPSED]);
+    process->last_time = gcs_max(process->last_time, time);
 }
 
-static void note_gc_time(struct gcs_process *process, const struct gcs_event *event) {
-    int64_t elapsed = gcs_max(gcs_event_get(event, GCS_ELAPSED), 0);
-    if (gcs_event_is_pause(event) && gcs_event_has(event, GCS_THREAD) &&
-        gcs_event_has(event, GCS_TIME)) {
-        int64_t start = event->values[GCS_TIME];
-        int64_t fresh = gcs_coverage_add(&process->coverage,
-                                         (struct gcs_interval){start, gcs_add(start, elapsed)});
-        // One thread cannot overlap itself, though a log's rounded times may make it seem to.
-        if (process->thread_count > 1) {
-            process->overlap = gcs_add(process->overlap, elapsed - fresh);
-            elapsed = fresh;
-        }
-    }
+static inline void note_gc_time(struct gcs_process *process, const struct gcs_event *event,
+                                int64_t overlap) {
     struct gcs_clocks *paused = &process->paused_in[process->phase];
-    paused->elapsed = gcs_add(paused->elapsed, elapsed);
-    paused->cpu = gcs_add(paused->cpu, gcs_max(gcs_event_get(event, GCS_CPU), 0));
+    if (gcs_event_has(event, GCS_ELAPSED))
+        paused->elapsed = gcs_add(paused->elapsed, event->values[GCS_ELAPSED] - overlap);
+    if (gcs_event_has(event, GCS_CPU))
+        paused->cpu = gcs_add(paused->cpu, event->values[GCS_CPU]);
+}
+
+// How much of a thread's pause the pauses of other threads had covered already.
+static int64_t note_overlap(struct gcs_process *process, const struct gcs_event *pause) {
+    int64_t start = pause->values[GCS_TIME];
+    int64_t elapsed = pause->values[GCS_ELAPSED];
+    int64_t fresh =
+        gcs_coverage_add(&process->coverage, (struct gcs_interval){start, gcs_add(start, elapsed)});
+    // One thread cannot overlap itself, though a log's rounded times may make it seem to.
+    int64_t overlap = process->thread_count > 1 ? elapsed - fresh : 0;
+    process->overlap = gcs_add(process->overlap, overlap);
+    return overlap;
 }
 
 // A thread's own total replaces only that thread's share of the process's.
@@ -174,9 +180,17 @@ static void add_thread_total(struct gcs_process *process, struct gcs_summary *su
 }
 
 static void add_measurement(struct gcs_process *process, const struct gcs_event *event) {
-    struct gcs_thread *thread = thread_with_id(process, gcs_event_get(event, GCS_THREAD));
     if (gcs_event_is_pause(event) || event->type == GCS_EVENT_TALLY)
-        note_gc_time(process, event);
+        note_gc_time(process, event, 0);
+    gcs_summary_add(&process->total, event);
+}
+
+static void add_thread_measurement(struct gcs_process *process, const struct gcs_event *event) {
+    struct gcs_thread *thread = thread_with_id(process, event->values[GCS_THREAD]);
+    if (gcs_event_is_pause(event) && gcs_event_has(event, GCS_TIME))
+        note_gc_time(process, event, note_overlap(process, event));
+    else if (gcs_event_is_pause(event) || event->type == GCS_EVENT_TALLY)
+        note_gc_time(process, event, 0);
     if (thread && (event->flags & GCS_TOTAL) && gcs_event_has(event, GCS_AMOUNT)) {
         add_thread_total(process, thread->summary, event);
         return;
@@ -186,46 +200,48 @@ static void add_measurement(struct gcs_process *process, const struct gcs_event 
     gcs_summary_add(&process->total, event);
 }
 
+static void add_pid(struct gcs_process *process, const struct gcs_event *event) {
+    process->pid = gcs_event_get(event, GCS_AMOUNT);
+}
+
+static void add_status(struct gcs_process *process, const struct gcs_event *event) {
+    *(event->flags & GCS_SIGNALLED ? &process->signal : &process->exit_code) =
+        gcs_event_get(event, GCS_AMOUNT);
+}
+
+static void add_lost(struct gcs_process *process, const struct gcs_event *event) {
+    if (gcs_event_has(event, GCS_AMOUNT))
+        process->lost_events = gcs_add(process->lost_events, event->values[GCS_AMOUNT]);
+}
+
+static void add_finished(struct gcs_process *process, const struct gcs_event *event) {
+    (void)event;
+    process->finished = true;
+}
+
 void gcs_process_add(struct gcs_process *process, const struct gcs_event *event) {
+    // For the process as a whole, and for one of its threads.
+    static void (*const adders[GCS_EVENT_TYPE_COUNT][2])(struct gcs_process *,
+                                                         const struct gcs_event *) = {
+        [GCS_EVENT_COLLECTION] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_PAUSE] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_CONCURRENT] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_TALLY] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_SAMPLE] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_FIGURE] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_COUNTER] = {add_measurement, add_thread_measurement},
+        [GCS_EVENT_ACCURACY] = {add_accuracy, add_accuracy},
+        [GCS_EVENT_PHASE] = {add_phase, add_thread_phase},
+        [GCS_EVENT_DETAIL] = {add_detail, add_detail},
+        [GCS_EVENT_PID] = {add_pid, add_pid},
+        [GCS_EVENT_STATUS] = {add_status, add_status},
+        [GCS_EVENT_LOST] = {add_lost, add_lost},
+        [GCS_EVENT_FINISHED] = {add_finished, add_finished},
+    };
     if (gcs_event_has(event, GCS_TIME))
         note_time(process, event);
-    int64_t amount = gcs_event_get(event, GCS_AMOUNT);
-    switch (event->type) {
-    case GCS_EVENT_PHASE:
-        if (gcs_event_has(event, GCS_THREAD)) {
-            struct gcs_thread *thread = thread_with_id(process, event->values[GCS_THREAD]);
-            if (thread)
-                add_thread_phase(thread, event);
-        } else {
-            add_phase(process, event);
-        }
-        break;
-    case GCS_EVENT_DETAIL:
-        add_detail(process, event);
-        break;
-    case GCS_EVENT_ACCURACY:
-        add_accuracy(process, event);
-        break;
-    case GCS_EVENT_PID:
-        process->pid = amount;
-        break;
-    case GCS_EVENT_STATUS:
-        *(event->flags & GCS_SIGNALLED ? &process->signal : &process->exit_code) = amount;
-        break;
-    case GCS_EVENT_LOST:
-        process->lost_events = gcs_add(process->lost_events, gcs_max(amount, 0));
-        break;
-    case GCS_EVENT_FINISHED:
-        process->finished = true;
-        break;
-    case GCS_EVENT_SPAN:
-    case GCS_EVENT_CLOSE:
-    case GCS_EVENT_RAW:
-        break;
-    default:
-        add_measurement(process, event);
-        break;
-    }
+    if (event->type < GCS_EVENT_TYPE_COUNT && adders[event->type][0])
+        adders[event->type][gcs_event_has(event, GCS_THREAD)](process, event);
 }
 
 void gcs_process_merge(struct gcs_process *process, int64_t thread,

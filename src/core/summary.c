@@ -1,18 +1,24 @@
 #include "core/summary.h"
 
-// The row of `text` in a table with `limit` rows and a spare, added if it is new.
-static size_t name_row(struct gcs_name *names, size_t *count, size_t limit, struct gcs_text text) {
-    text = gcs_name_cut(text);
-    for (size_t row = 0; row < *count; row++)
-        if (gcs_text_equal(gcs_name_text(&names[row]), text))
-            return row;
+static size_t add_name(struct gcs_name *names, size_t *count, size_t limit, struct gcs_text text) {
     size_t row = *count < limit ? *count : limit;
     gcs_name_set(&names[row], row < limit ? text : GCS_TEXT(GCS_OVERFLOW_NAME));
     *count = row + 1;
     return row;
 }
 
-static struct gcs_kind_totals *kind_named(struct gcs_summary *summary, struct gcs_text name) {
+// The row of `text` in a table with `limit` rows and a spare, added if it is new.
+static inline size_t name_row(struct gcs_name *names, size_t *count, size_t limit,
+                              struct gcs_text text) {
+    text = gcs_name_cut(text);
+    for (size_t row = 0; row < *count; row++)
+        if (gcs_text_equal(gcs_name_text(&names[row]), text))
+            return row;
+    return add_name(names, count, limit, text);
+}
+
+static inline struct gcs_kind_totals *kind_named(struct gcs_summary *summary,
+                                                 struct gcs_text name) {
     size_t known = summary->kind_count;
     size_t row = name_row(summary->kind_names, &summary->kind_count, GCS_KINDS_MAX, name);
     if (row == known)
@@ -23,7 +29,7 @@ static struct gcs_kind_totals *kind_named(struct gcs_summary *summary, struct gc
     return &summary->kinds[row];
 }
 
-static int64_t *cause_named(struct gcs_summary *summary, struct gcs_text name) {
+static inline int64_t *cause_named(struct gcs_summary *summary, struct gcs_text name) {
     return &summary->causes[name_row(summary->cause_names, &summary->cause_count, GCS_CAUSES_MAX,
                                      name)];
 }
@@ -72,8 +78,8 @@ static void add_sizes(struct gcs_summary *summary, const struct gcs_event *event
     add_to_peak(summary, GCS_BYTES_PEAK_MEMORY, gcs_event_get(event, GCS_COMMITTED));
 }
 
-static void add_gc_time(struct gcs_summary *summary, struct gcs_kind_totals *kind,
-                        const struct gcs_event *event) {
+static inline void add_gc_time(struct gcs_summary *summary, struct gcs_kind_totals *kind,
+                               const struct gcs_event *event) {
     int64_t elapsed = gcs_event_get(event, GCS_ELAPSED);
     int64_t cpu = gcs_event_get(event, GCS_CPU);
     add_to_sum(summary, GCS_GC_ELAPSED, elapsed);
@@ -96,8 +102,8 @@ static void add_pause(struct gcs_summary *summary, struct gcs_kind_totals *kind,
     }
 }
 
-static void add_collections(struct gcs_summary *summary, struct gcs_kind_totals *kind,
-                            const struct gcs_event *event, int64_t count) {
+static inline void add_collections(struct gcs_summary *summary, struct gcs_kind_totals *kind,
+                                   const struct gcs_event *event, int64_t count) {
     add_to_sum(summary, GCS_COLLECTIONS_COUNT, count);
     if (event->flags & GCS_FORCED)
         add_to_sum(summary, GCS_COLLECTIONS_FORCED, count);
@@ -116,7 +122,9 @@ static void add_collector_work(struct gcs_summary *summary, const struct gcs_eve
         kind->major = (event->flags & GCS_MAJOR) || (kind->major && !(event->flags & GCS_TOTAL));
         accumulate(&kind->bytes, gcs_event_get(event, GCS_COPIED));
     }
-    add_sizes(summary, event);
+    // The sizes are numbered after all that a mere pause has.
+    if (event->present >> GCS_ALLOCATED)
+        add_sizes(summary, event);
     if (gcs_event_is_pause(event))
         add_pause(summary, kind, event);
     if (event->type == GCS_EVENT_COLLECTION)
