@@ -2,6 +2,69 @@
 
 static int64_t two_digits(const char *at) { return (at[0] - '0') * 10 + (at[1] - '0'); }
 
+// Where the unit of the number at `at` begins, after at most one space.
+static const char *unit_of(const char *at) {
+    while (scan_is_digit(*at) || ((*at == '.' || *at == ',') && scan_is_digit(at[1])))
+        at++;
+    return at + (*at == ' ');
+}
+
+int64_t scan_size(const char *at) {
+    if (!at)
+        return GCS_UNKNOWN;
+    const char *unit = at;
+    int64_t kilobytes = scan_take_count(&unit, SCAN_KIB);
+    if (*unit == 'K')
+        return kilobytes;
+    switch (*unit_of(unit)) {
+    case 'K':
+    case 'k':
+        return scan_scaled(at, SCAN_KIB);
+    case 'M':
+        return scan_scaled(at, SCAN_MIB);
+    case 'G':
+        return scan_scaled(at, SCAN_GIB);
+    case 'T':
+        return scan_multiply(scan_scaled(at, SCAN_GIB), SCAN_KIB);
+    default:
+        return scan_scaled(at, 1);
+    }
+}
+
+int64_t scan_duration(const char *at) {
+    if (!at)
+        return GCS_UNKNOWN;
+    const char *unit = at;
+    int64_t seconds = scan_take_scaled(&unit, GCS_SECOND);
+    switch (unit[*unit == ' ']) {
+    case 'n':
+        return scan_scaled(at, 1);
+    case 'u':
+        return scan_scaled(at, GCS_MICROSECOND);
+    case 'm':
+        return scan_scaled(at, GCS_MILLISECOND);
+    default:
+        return seconds;
+    }
+}
+
+static bool is_group(const char *at) {
+    return (*at == ',' || *at == '.') && scan_is_digit(at[1]) && scan_is_digit(at[2]) &&
+           scan_is_digit(at[3]);
+}
+
+int64_t scan_grouped(const char *at) {
+    if (!at)
+        return GCS_UNKNOWN;
+    int64_t number = scan_take_whole(&at);
+    for (; is_group(at); at += 4) {
+        if (number < 0 || number >= SCAN_MAX / 1000)
+            return GCS_UNKNOWN;
+        number = number * 1000 + scan_digit(at[1]) * 100 + two_digits(at + 2);
+    }
+    return number;
+}
+
 // timegm takes a lock and is too slow for every line. Years here start in March, so that a leap
 // day comes last.
 static int64_t days_since_1970(int64_t year, int64_t month, int64_t day) {

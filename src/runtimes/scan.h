@@ -30,12 +30,19 @@ static inline const char *scan_line_start(const char *begin, const char *at) {
     return newline ? newline + 1 : begin;
 }
 
+// Like memchr, for a byte that is mostly at hand: at `begin`, or at the start of the next line.
+static inline const char *scan_find_byte(const char *begin, const char *end, char wanted) {
+    begin += begin < end && *begin == '\n';
+    return begin < end && *begin == wanted ? begin : memchr(begin, wanted, (size_t)(end - begin));
+}
+
 // The first `wanted` between `begin` and `end`, or NULL.
 static inline const char *scan_find(const char *begin, const char *end, struct gcs_text wanted) {
     return memmem(begin, (size_t)(end - begin), wanted.bytes, wanted.length);
 }
 
-static inline bool scan_is_digit(char c) { return c >= '0' && c <= '9'; }
+static inline int64_t scan_digit(char c) { return (int64_t)(unsigned char)c - '0'; }
+static inline bool scan_is_digit(char c) { return (uint64_t)scan_digit(c) < 10; }
 
 // The largest number that is read, so that two can be added. As a time it is the year 2116.
 #define SCAN_MAX (INT64_MAX / 2 - SCAN_GIB)
@@ -47,105 +54,63 @@ static inline int64_t scan_multiply(int64_t number, int64_t unit) {
                : product;
 }
 
-// Reads digits, and moves `*cursor` past them.
-static inline int64_t scan_take_whole(const char **cursor) {
+// Inlined, a reader has a constant unit, and its divisions fold away.
+#define SCAN_READER __attribute__((always_inline)) static inline
+
+// Reads digits as that many of `unit` (at most SCAN_GIB), and moves `*cursor` past them.
+SCAN_READER int64_t scan_take_count(const char **cursor, int64_t unit) {
     const char *first = *cursor;
+    if (scan_is_digit(first[0]) && !scan_is_digit(first[1]))
+        return scan_digit(*(*cursor)++) * unit;
     const char *at = first;
     uint64_t number = 0;
     for (; scan_is_digit(*at); at++)
-        number = number * 10 + (uint64_t)(*at - '0');
+        number = number * 10 + (uint64_t)scan_digit(*at);
     *cursor = at;
-    return at - first > 19 || number > SCAN_MAX ? GCS_UNKNOWN : (int64_t)number;
+    return at - first > 19 || number > (uint64_t)(SCAN_MAX / unit) ? GCS_UNKNOWN
+                                                                   : (int64_t)number * unit;
 }
 
-// Reads "12", "12.5" or "12,5" as that many of `unit` (at most SCAN_GIB), to nine decimal places,
-// and moves `*cursor` past it.
-__attribute__((always_inline)) static inline int64_t scan_take_scaled(const char **cursor,
-                                                                      int64_t unit) {
-    int64_t whole = scan_multiply(scan_take_whole(cursor), unit);
+SCAN_READER int64_t scan_take_whole(const char **cursor) { return scan_take_count(cursor, 1); }
+
+// The same for "12", "12.5" or "12,5", to nine decimal places.
+SCAN_READER int64_t scan_take_scaled(const char **cursor, int64_t unit) {
+    int64_t whole = scan_take_count(cursor, unit);
     const char *at = *cursor;
     if ((*at != '.' && *at != ',') || !scan_is_digit(at[1]))
         return whole;
-    uint64_t fraction = 0;
-    uint64_t power = 1;
-    for (at++; scan_is_digit(*at); at++)
-        if (power < GCS_SECOND) {
-            fraction = fraction * 10 + (uint64_t)(*at - '0');
-            power *= 10;
-        }
+    int64_t denominator = GCS_SECOND % unit == 0 ? unit : GCS_SECOND;
+    int64_t fraction = 0;
+    int64_t weight = denominator;
+    at++;
+#pragma GCC unroll 9
+    for (int place = 0; place < 9; place++) {
+        if (!scan_is_digit(*at))
+            break;
+        fraction += scan_digit(*at++) * (weight /= 10);
+    }
+    while (scan_is_digit(*at))
+        at++;
     *cursor = at;
-    // Most logs give three places, and dividing by a constant is several times faster.
-    uint64_t scaled = fraction * (uint64_t)unit;
-    return whole < 0 ? whole : whole + (int64_t)(power == 1000 ? scaled / 1000 : scaled / power);
+    return whole < 0 ? whole : whole + fraction * unit / denominator;
 }
 
 // "1234"
 static inline int64_t scan_whole(const char *at) { return at ? scan_take_whole(&at) : GCS_UNKNOWN; }
 
 // "12.5" of a known unit: scan_scaled(at, GCS_MILLISECOND) gives nanoseconds.
-static inline int64_t scan_scaled(const char *at, int64_t unit) {
+SCAN_READER int64_t scan_scaled(const char *at, int64_t unit) {
     return at ? scan_take_scaled(&at, unit) : GCS_UNKNOWN;
 }
 
-// Where the unit of the number at `at` begins, after at most one space.
-static inline const char *scan_unit_of(const char *at) {
-    while (scan_is_digit(*at) || ((*at == '.' || *at == ',') && scan_is_digit(at[1])))
-        at++;
-    return at + (*at == ' ');
-}
-
 // "512K", "1.5 MB" or "96B", in bytes. K is 1024. Without a unit it is bytes.
-static inline int64_t scan_size(const char *at) {
-    if (!at)
-        return GCS_UNKNOWN;
-    const char *unit = at;
-    int64_t whole = scan_take_whole(&unit);
-    if (*unit == 'K' || *unit == 'M')
-        return scan_multiply(whole, *unit == 'K' ? SCAN_KIB : SCAN_MIB);
-    switch (*scan_unit_of(unit)) {
-    case 'K':
-    case 'k':
-        return scan_scaled(at, SCAN_KIB);
-    case 'M':
-        return scan_scaled(at, SCAN_MIB);
-    case 'G':
-        return scan_scaled(at, SCAN_GIB);
-    case 'T':
-        return scan_multiply(scan_scaled(at, SCAN_GIB), SCAN_KIB);
-    default:
-        return scan_scaled(at, 1);
-    }
-}
+int64_t scan_size(const char *at);
 
 // "1.5ms", "12 us", "300ns", "0.25s" or "0,25 secs", in nanoseconds. Without a unit it is seconds.
-static inline int64_t scan_duration(const char *at) {
-    if (!at)
-        return GCS_UNKNOWN;
-    switch (*scan_unit_of(at)) {
-    case 'n':
-        return scan_scaled(at, 1);
-    case 'u':
-        return scan_scaled(at, GCS_MICROSECOND);
-    case 'm':
-        return scan_scaled(at, GCS_MILLISECOND);
-    default:
-        return scan_scaled(at, GCS_SECOND);
-    }
-}
+int64_t scan_duration(const char *at);
 
 // "1,234,567" or "1.234.567"
-static inline int64_t scan_grouped(const char *at) {
-    if (!at)
-        return GCS_UNKNOWN;
-    int64_t number = scan_take_whole(&at);
-    while (number >= 0 && (*at == ',' || *at == '.') && scan_is_digit(at[1])) {
-        at++;
-        int64_t group = scan_take_whole(&at);
-        int64_t thousands = scan_multiply(number, 1000);
-        number = group < 0 || thousands < 0 ? GCS_UNKNOWN : scan_multiply(thousands + group, 1);
-    }
-    return number;
-}
+int64_t scan_grouped(const char *at);
 
 // What the pattern `calendar` matched, in nanoseconds since 1970. Without a zone it is UTC.
 int64_t scan_calendar(const char *at);

@@ -10,9 +10,6 @@
 #include "system/memory.h"
 
 /*!include:re2c "runtimes/scan.rules" */
-/*!re2c
-    phases = decimal ([+/] decimal){2,};
-*/
 
 // Child processes inherit GODEBUG, and no line names its process.
 enum { OPEN_RUNS_MAX = 16 };
@@ -90,7 +87,7 @@ static struct traced_run *bring_to_front(struct decoder *decoder, size_t index) 
     return &runs[0];
 }
 
-static void send_phase(struct traced_run *run, enum gcs_event_type type, struct gcs_text name,
+static inline void send_phase(struct traced_run *run, enum gcs_event_type type, struct gcs_text name,
                        int64_t elapsed, int64_t cpu) {
     struct gcs_event event;
     gcs_event_init(&event, type);
@@ -130,55 +127,76 @@ static void add_cycle(struct decoder *decoder, const struct cycle *cycle) {
     gcs_send(run->stream, &event);
 }
 
-static const struct phases unknown_phases = {GCS_UNKNOWN, GCS_UNKNOWN, GCS_UNKNOWN};
+// From here on, numbers are checked and converted in one pass, which a scanner's rule cannot do.
+// Each take_ function moves `*cursor` past what it reads, and is false if that is not there.
 
-// Reads what the pattern `phases` matched.
-static struct phases phases_at(const char *at) {
-    struct phases phases = {.first = scan_take_scaled(&at, GCS_MILLISECOND)};
-    while (*at++ != ' ') {
+static inline bool take_phases(const char **cursor, struct phases *result) {
+    const char *at = *cursor;
+    struct phases phases = {0};
+    int count = 0;
+    do {
+        int64_t length = scan_is_digit(*at) ? scan_take_scaled(&at, GCS_MILLISECOND) : GCS_UNKNOWN;
+        if (length < 0)
+            return false;
         phases.concurrent = gcs_add(phases.concurrent, phases.last);
-        phases.last = scan_take_scaled(&at, GCS_MILLISECOND);
-        if (phases.first < 0 || phases.last < 0)
-            return unknown_phases;
-    }
-    return phases;
+        if (count++ == 0)
+            phases.first = length;
+        else
+            phases.last = length;
+    } while ((*at == '+' || *at == '/') && at++);
+    *cursor = at;
+    *result = phases;
+    return count >= 3;
+}
+
+static inline bool take_megabytes(const char **cursor, int64_t *size) {
+    const char *first = *cursor;
+    *size = scan_take_count(cursor, SCAN_MIB);
+    return *cursor > first;
+}
+
+static inline bool take_text(const char **cursor, const char *end, struct gcs_text text) {
+    if ((size_t)(end - *cursor) < text.length || memcmp(*cursor, text.bytes, text.length) != 0)
+        return false;
+    *cursor += text.length;
+    return true;
 }
 
 // Go writes a line in many pieces, so the program's output may break in, or the log end. What has
 // been read by then still counts.
-static void read_rest(struct cycle *cycle, const char *cursor, const char *line_end) {
-    static const char forced[] = " (forced)";
-    const char *marker, *cpu, *before, *marked;
-    /*!stags:re2c format = "SCAN_TAG(@@);"; */
-    /*!local:re2c
-        ", " @cpu phases " ms cpu" (", " whole "->" @before whole "->" @marked whole " MB")? {
-            cycle->cpu = phases_at(cpu);
-            cycle->before = scan_multiply(scan_whole(before), SCAN_MIB);
-            cycle->marked = scan_multiply(scan_whole(marked), SCAN_MIB);
-            const char *remark = memchr(cursor, '(', (size_t)(line_end - cursor));
-            cycle->is_forced = remark && strncmp(remark - 1, forced, sizeof forced - 1) == 0;
-            return;
-        }
-        * { return; }
-    */
+static void read_rest(struct cycle *cycle, const char *at, const char *end) {
+    struct phases cpu;
+    int64_t at_start, before, marked;
+    if (!take_text(&at, end, GCS_TEXT(", ")) || !take_phases(&at, &cpu) ||
+        !take_text(&at, end, GCS_TEXT(" ms cpu")))
+        return;
+    cycle->cpu = cpu;
+    if (take_text(&at, end, GCS_TEXT(", ")) && take_megabytes(&at, &at_start) &&
+        take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &before) &&
+        take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &marked) &&
+        take_text(&at, end, GCS_TEXT(" MB"))) {
+        cycle->before = before;
+        cycle->marked = marked;
+    }
+    const char *remark = memchr(at, '(', (size_t)(end - at));
+    cycle->is_forced = remark && take_text(&remark, end, GCS_TEXT("(forced)"));
 }
 
 // `cursor` is at the cycle's number.
-static bool read_cycle(struct decoder *decoder, const char *cursor, const char *line_end) {
-    const char *marker, *time, *clock, *number = cursor;
-    /*!stags:re2c format = "SCAN_TAG(@@);"; */
+static bool read_cycle(struct decoder *decoder, const char *cursor, const char *end) {
+    struct cycle cycle = {.number = scan_take_whole(&cursor),
+                          .before = GCS_UNKNOWN,
+                          .marked = GCS_UNKNOWN,
+                          .cpu = {GCS_UNKNOWN, GCS_UNKNOWN, GCS_UNKNOWN}};
+    cursor += strlen(" @");
+    cycle.time = scan_take_scaled(&cursor, GCS_SECOND);
+    const char *marker;
     /*!local:re2c
-        whole " @" @time decimal "s " "-"? whole "%" (" (" [a-z ]+ ")")? ": " @clock phases
-        " ms clock" {
-            struct cycle cycle = {.number = scan_whole(number),
-                                  .time = scan_scaled(time, GCS_SECOND),
-                                  .before = GCS_UNKNOWN,
-                                  .marked = GCS_UNKNOWN,
-                                  .clock = phases_at(clock),
-                                  .cpu = unknown_phases};
-            if (cycle.number < 0 || cycle.time < 0 || cycle.clock.first < 0)
+        "s " "-"? whole "%" (" (" [a-z ]+ ")")? ": " {
+            if (cycle.number < 0 || cycle.time < 0 || !take_phases(&cursor, &cycle.clock) ||
+                !take_text(&cursor, end, GCS_TEXT(" ms clock")))
                 return false;
-            read_rest(&cycle, cursor, line_end);
+            read_rest(&cycle, cursor, end);
             add_cycle(decoder, &cycle);
             return true;
         }
@@ -188,7 +206,7 @@ static bool read_cycle(struct decoder *decoder, const char *cursor, const char *
 
 // Where the next cycle's number stands, or NULL.
 static const char *find_cycle(const char *begin, const char *end) {
-    for (const char *at = begin; (at = memchr(at, 'g', (size_t)(end - at))); at++) {
+    for (const char *at = begin; (at = scan_find_byte(at, end, 'g')); at++) {
         const char *marker, *number, *cursor = at;
         /*!stags:re2c format = "SCAN_TAG(@@);"; */
         /*!local:re2c

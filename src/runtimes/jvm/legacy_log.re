@@ -208,7 +208,7 @@ static void read_tokens(struct legacy_decoder *decoder, const char *cursor, cons
             "+UseConcMarkSweepGC" { note_flag(decoder, JVM_CMS); continue; }
             "+UseG1GC" { note_flag(decoder, JVM_G1); continue; }
 
-            whole | [ a-z]+ { continue; }
+            whole | [ :a-z]+ { continue; }
             * { continue; }
         */
     }

@@ -12,6 +12,6 @@ struct decorations {
 };
 
 // Reads those that end just before `message`. Anything else on the line is passed over.
-struct decorations read_decorations(const char *line, const char *message);
+void read_decorations(const char *line, const char *message, struct decorations *found);
 
 #endif

@@ -21,37 +21,50 @@ static void add_nanoseconds(struct log_moment *moment, int64_t time) {
         moment->uptime = time;
 }
 
-struct decorations read_decorations(const char *line, const char *message) {
+// Most logs have the default decorators, and one pass over those is twice as quick as the rules.
+static bool read_defaults(const char *cursor, int64_t *uptime) {
+    if (*cursor++ != '[' || !scan_is_digit(*cursor))
+        return false;
+    int64_t time = scan_take_scaled(&cursor, GCS_SECOND);
+    const char *marker;
+    /*!local:re2c
+        "s][info][" { *uptime = time; return true; }
+        * { return false; }
+    */
+}
+
+void read_decorations(const char *line, const char *message, struct decorations *found) {
     static const struct decorations none = {{GCS_UNKNOWN, GCS_UNKNOWN}, GCS_UNKNOWN, false};
-    struct decorations found = none;
+    *found = none;
+    if (read_defaults(line, &found->moment.uptime))
+        return;
     int64_t nanoseconds = GCS_UNKNOWN;
     for (const char *cursor = line; cursor + 1 < message;) {
         const char *marker, *value = cursor + 1;
         /*!re2c
             close = " "* "]";
-            "[" calendar close { found.moment.calendar = scan_calendar(value); continue; }
+            "[" calendar close { found->moment.calendar = scan_calendar(value); continue; }
             "[" decimal "s" close {
-                found.moment.uptime = scan_scaled(value, GCS_SECOND);
+                found->moment.uptime = scan_scaled(value, GCS_SECOND);
                 continue;
             }
             "[" whole "ms" close {
-                add_milliseconds(&found.moment, scan_scaled(value, GCS_MILLISECOND));
+                add_milliseconds(&found->moment, scan_scaled(value, GCS_MILLISECOND));
                 continue;
             }
             "[" whole "ns" close { nanoseconds = scan_whole(value); continue; }
             "[" whole close {
-                found.owner_is_pid = found.owner >= 0;
-                found.owner = found.owner_is_pid ? found.owner : scan_whole(value);
+                found->owner_is_pid = found->owner >= 0;
+                found->owner = found->owner_is_pid ? found->owner : scan_whole(value);
                 continue;
             }
             // Only the tags come after the level.
             "[info]" / "[" { goto done; }
             "[" [^[\]\n]* "]" { continue; }
-            * { found = none; nanoseconds = GCS_UNKNOWN; continue; }
+            * { *found = none; nanoseconds = GCS_UNKNOWN; continue; }
         */
     }
 
 done:
-    add_nanoseconds(&found.moment, nanoseconds);
-    return found;
+    add_nanoseconds(&found->moment, nanoseconds);
 }

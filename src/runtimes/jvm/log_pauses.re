@@ -20,16 +20,14 @@ static const char *after_remark(const char *at) {
 }
 
 // Moves past a size such as 6M, and the character `next` after it.
-static bool take_size(const char **cursor, char next, int64_t *size) {
+SCAN_READER bool take_size(const char **cursor, char next, int64_t *size) {
     const char *at = *cursor;
-    int64_t number = scan_take_whole(&at);
-    int64_t unit = *at == 'M'   ? SCAN_MIB
-                   : *at == 'K' ? SCAN_KIB
-                   : *at == 'G' ? SCAN_GIB
-                                : *at == 'B';
-    if (at == *cursor || unit == 0 || at[1] != next)
+    *size = scan_take_count(&at, SCAN_MIB);
+    bool has_unit = *at == 'M' || *at == 'K' || *at == 'G' || *at == 'B';
+    if (at == *cursor || !has_unit || at[1] != next)
         return false;
-    *size = scan_multiply(number, unit);
+    if (*at != 'M')
+        *size = scan_size(*cursor);
     *cursor = at + 2;
     return true;
 }
@@ -102,9 +100,7 @@ static void add_pause(struct log_process *process, struct log_pause *pause) {
         log_run_check_restart(run, run->latest, pause->id);
         run->last_elapsed = pause->elapsed;
     }
-    log_run_hold(run, pause);
-    if (!waits || run->collector == JVM_SHENANDOAH)
-        log_run_release(run);
+    log_run_add_pause(run, pause, waits && run->collector != JVM_SHENANDOAH);
 }
 
 static bool read_collection(struct log_process *process, int64_t id, enum jvm_kind kind,

@@ -124,10 +124,10 @@ static void close_record(struct legacy_decoder *decoder, int64_t elapsed) {
     record->elapsed = elapsed;
     log_run_check_restart(run, record->start,
                           jvm_is_paused_collection(record->kind) ? record->id : GCS_UNKNOWN);
-    log_run_hold(run, record);
-    if (!run->has_cpu && record->heap.before >= 0 && record->young.before < 0 &&
-        record->old.before < 0)
-        log_run_release(run);
+    // Without details, nothing more is said of a record that gave the heap's size.
+    bool is_terse = !run->has_cpu && record->heap.before >= 0 && record->young.before < 0 &&
+                    record->old.before < 0;
+    log_run_add_pause(run, record, !is_terse);
 }
 
 void legacy_close_timed(struct legacy_decoder *decoder, const char *time, bool outermost) {

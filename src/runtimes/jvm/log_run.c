@@ -11,30 +11,9 @@ static const int64_t START_UP_MAX = 60 * GCS_SECOND;
 // Concurrent cycles and nested collections take numbers too. A longer step means missing lines.
 enum { ID_STEP_MAX = 4 };
 
-static int64_t earlier(int64_t time, int64_t elapsed) {
-    return time < 0 ? time : gcs_excess(time, gcs_max(elapsed, 0));
-}
-
-struct log_moment log_moment_before(struct log_moment moment, int64_t elapsed) {
-    return (struct log_moment){earlier(moment.uptime, elapsed), earlier(moment.calendar, elapsed)};
-}
-
-static int64_t clock_of(struct log_moment moment) {
-    return moment.uptime >= 0 ? moment.uptime : moment.calendar;
-}
-
-void log_pause_init(struct log_pause *pause) {
-    pause->kind = JVM_NO_KIND;
-    pause->holds_young = false;
-    pause->id = pause->elapsed = pause->cpu = pause->capacity = GCS_UNKNOWN;
-    pause->start = NO_MOMENT;
-    pause->heap = pause->young = pause->old = NO_CHANGE;
-    pause->cause.length = 0;
-}
-
 void log_event_init(struct gcs_event *event, enum gcs_event_type type, struct log_moment start) {
     gcs_event_init(event, type);
-    gcs_event_set(event, GCS_TIME, clock_of(start));
+    gcs_event_set(event, GCS_TIME, log_moment_clock(start));
     gcs_event_set(event, GCS_UNIX_TIME, start.calendar);
 }
 
@@ -46,7 +25,7 @@ static void send_phase(struct log_run *run, enum gcs_phase phase, struct log_mom
         gcs_send(run->stream, &event);
 }
 
-static void open_run(struct log_run *run) {
+void log_run_open(struct log_run *run) {
     static const enum gcs_field derived[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_PROMOTED};
     static const enum gcs_field rounded[] = {GCS_BYTES_COLLECTED, GCS_BYTES_MAX_HEAP,
                                              GCS_BYTES_MAX_LIVE, GCS_BYTES_PEAK_MEMORY, GCS_GC_CPU};
@@ -58,13 +37,6 @@ static void open_run(struct log_run *run) {
     gcs_send_figure(run->stream, GCS_COLLECTIONS_FORCED, 0, 0);
     gcs_send_accuracies(run->stream, derived, GCS_COUNT_OF(derived), GCS_ESTIMATE);
     gcs_send_accuracies(run->stream, rounded, GCS_COUNT_OF(rounded), GCS_COARSE);
-}
-
-void log_run_enter(struct log_run *run, struct log_moment now) {
-    if (!run->stream)
-        open_run(run);
-    if (clock_of(now) >= 0)
-        run->latest = now;
 }
 
 void log_run_set_origin(struct log_run *run, struct log_moment now) {
@@ -121,18 +93,13 @@ void log_run_check_restart(struct log_run *run, struct log_moment start, int64_t
         run->last_heap = run->last_young = GCS_UNKNOWN;
     }
     if (id == 0 && start.uptime >= 0)
-        log_run_set_origin(run, (struct log_moment){0, earlier(start.calendar, start.uptime)});
+        log_run_set_origin(run,
+                           (struct log_moment){0, log_time_before(start.calendar, start.uptime)});
     else if (id == 0)
         log_run_set_origin(run, NO_MOMENT);
     run->last_id = id;
     run->last_start = start.uptime;
     run->exiting = false;
-}
-
-void log_run_hold(struct log_run *run, const struct log_pause *pause) {
-    log_run_release(run);
-    run->held = *pause;
-    run->holding = run->has_work = true;
 }
 
 static bool is_known(struct log_change change) { return change.before >= 0 && change.after >= 0; }
@@ -171,7 +138,8 @@ static void set_sizes(struct log_run *run, struct gcs_event *event, struct log_p
     gcs_event_set(event, GCS_COMMITTED, pause->capacity);
 }
 
-static void describe(struct gcs_event *event, const struct log_pause *pause, enum jvm_kind kind) {
+static inline void describe(struct gcs_event *event, const struct log_pause *pause,
+                            enum jvm_kind kind) {
     bool collects = jvm_is_paused_collection(kind);
     log_event_init(event, collects ? GCS_EVENT_COLLECTION : GCS_EVENT_PAUSE, pause->start);
     jvm_set_kind(event, kind);
@@ -180,11 +148,7 @@ static void describe(struct gcs_event *event, const struct log_pause *pause, enu
         jvm_set_cause(event, gcs_name_text(&pause->cause));
 }
 
-void log_run_release(struct log_run *run) {
-    if (!run->holding)
-        return;
-    run->holding = false;
-    struct log_pause *pause = &run->held;
+static void send_pause(struct log_run *run, struct log_pause *pause) {
     struct gcs_event event;
     if (pause->holds_young) {
         describe(&event, pause, JVM_YOUNG);
@@ -196,6 +160,23 @@ void log_run_release(struct log_run *run) {
     gcs_event_set(&event, GCS_CPU, pause->cpu);
     set_sizes(run, &event, pause);
     gcs_send(run->stream, &event);
+}
+
+void log_run_release(struct log_run *run) {
+    if (!run->holding)
+        return;
+    run->holding = false;
+    send_pause(run, &run->held);
+}
+
+void log_run_add_pause(struct log_run *run, struct log_pause *pause, bool hold) {
+    log_run_release(run);
+    run->has_work = true;
+    run->holding = hold;
+    if (hold)
+        run->held = *pause;
+    else
+        send_pause(run, pause);
 }
 
 void log_run_concurrent(struct log_run *run, struct gcs_text name, int64_t elapsed) {

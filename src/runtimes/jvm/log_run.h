@@ -54,12 +54,40 @@ struct log_run {
     struct gcs_name cause_to_come; // Shenandoah names it on a line of its own
 };
 
-struct log_moment log_moment_before(struct log_moment moment, int64_t elapsed);
-void log_pause_init(struct log_pause *pause);
+static inline int64_t log_time_before(int64_t time, int64_t elapsed) {
+    return time < 0 ? time : gcs_excess(time, gcs_max(elapsed, 0));
+}
+
+static inline struct log_moment log_moment_before(struct log_moment moment, int64_t elapsed) {
+    return (struct log_moment){log_time_before(moment.uptime, elapsed),
+                               log_time_before(moment.calendar, elapsed)};
+}
+
+static inline int64_t log_moment_clock(struct log_moment moment) {
+    return moment.uptime >= 0 ? moment.uptime : moment.calendar;
+}
+
+static inline void log_pause_init(struct log_pause *pause) {
+    pause->kind = JVM_NO_KIND;
+    pause->holds_young = false;
+    pause->id = pause->elapsed = pause->cpu = pause->capacity = GCS_UNKNOWN;
+    pause->start = NO_MOMENT;
+    pause->heap = pause->young = pause->old = NO_CHANGE;
+    pause->cause.length = 0;
+}
+
 void log_event_init(struct gcs_event *event, enum gcs_event_type type, struct log_moment start);
 
+void log_run_open(struct log_run *run);
+
 // Call this for each line that is used, before the rest. It begins a run if there is none.
-void log_run_enter(struct log_run *run, struct log_moment now);
+static inline void log_run_enter(struct log_run *run, struct log_moment now) {
+    if (!run->stream)
+        log_run_open(run);
+    if (log_moment_clock(now) >= 0)
+        run->latest = now;
+}
+
 // The JVM started at uptime 0 or else `now`, with an empty heap.
 void log_run_set_origin(struct log_run *run, struct log_moment now);
 void log_run_set_collector(struct log_run *run, enum jvm_collector collector);
@@ -68,8 +96,8 @@ void log_run_close(struct log_run *run);
 // Begins a new run if this collection cannot come after the last, and counts any that are missing.
 void log_run_check_restart(struct log_run *run, struct log_moment start, int64_t id);
 
-// The pause becomes `held`, and goes out at the next log_run_release or pause.
-void log_run_hold(struct log_run *run, const struct log_pause *pause);
+// With `hold`, the pause becomes `held`, and goes out at the next log_run_release or pause.
+void log_run_add_pause(struct log_run *run, struct log_pause *pause, bool hold);
 void log_run_release(struct log_run *run);
 
 void log_run_concurrent(struct log_run *run, struct gcs_text name, int64_t elapsed);

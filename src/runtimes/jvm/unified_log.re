@@ -23,14 +23,16 @@ struct decoder {
 
 // The decorations are read only for the few lines that are used.
 static struct log_process *writer(struct decoder *decoder, enum log_message_role role) {
-    struct decorations found = read_decorations(decoder->line, decoder->message);
+    struct decorations found;
+    read_decorations(decoder->line, decoder->message, &found);
     return log_process_of(&decoder->processes, &found, role);
 }
 
 static struct log_run *run_of(struct decoder *decoder) { return &writer(decoder, LOG_OTHER)->run; }
 
 static void read_heading(struct decoder *decoder, enum jvm_collector collector, bool initializing) {
-    struct decorations found = read_decorations(decoder->line, decoder->message);
+    struct decorations found;
+    read_decorations(decoder->line, decoder->message, &found);
     struct decorations untimed = {NO_MOMENT, found.owner, found.owner_is_pid};
     struct log_process *process = log_process_of(&decoder->processes, &untimed, LOG_HEADING);
     if (process->run.has_work || (process->run.has_origin && !process->initializing))

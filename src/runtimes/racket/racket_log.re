@@ -125,7 +125,7 @@ static void add_exit(struct decoder *decoder, bool is_bc, int64_t peak, int64_t 
 
 // Where the place number stands after "GC: " or "GC:major: ", or NULL.
 static const char *find_message(const char *line, const char *end) {
-    for (const char *at = line; (at = memchr(at, 'G', (size_t)(end - at))); at++) {
+    for (const char *at = line; (at = scan_find_byte(at, end, 'G')); at++) {
         const char *marker, *place, *cursor = at;
         /*!stags:re2c format = "SCAN_TAG(@@);"; */
         /*!local:re2c
@@ -138,7 +138,8 @@ static const char *find_message(const char *line, const char *end) {
     return NULL;
 }
 
-static bool read_message(struct decoder *decoder, const char *cursor) {
+// Returns how far it read, or NULL if the message is not understood.
+static const char *read_message(struct decoder *decoder, const char *cursor) {
     const char *marker, *place = cursor;
     const char *kind, *before, *slop, *code_size, *freed, *spent, *clock, *allocated;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
@@ -148,7 +149,7 @@ static bool read_message(struct decoder *decoder, const char *cursor) {
         ("[" whole "%]")? " @ " @clock grouped {
             add_collection(decoder, &(struct collection_fields){place, kind, before, slop,
                                                                 code_size, freed, spent, clock});
-            return true;
+            return cursor;
         }
         whole ":atexit peak " @before kilobytes overhead? (@code_size code)? "; alloc " @allocated
         kilobytes "; major " grouped "; minor " grouped "; " @spent grouped "ms" {
@@ -156,9 +157,9 @@ static bool read_message(struct decoder *decoder, const char *cursor) {
             if (scan_whole(place) == 0)
                 add_exit(decoder, code_size != NULL, kilobytes_at(before), kilobytes_at(allocated),
                          milliseconds_at(spent));
-            return true;
+            return cursor;
         }
-        * { return false; }
+        * { return NULL; }
     */
 }
 
@@ -174,9 +175,12 @@ static void *start(struct log_input *input) {
 
 static void feed(void *state, const char *begin, const char *end) {
     struct decoder *decoder = state;
-    for (const char *at = begin; (at = find_message(at, end)); at = scan_next_line(at, end))
-        if (!read_message(decoder, at))
+    for (const char *at = begin; (at = find_message(at, end));) {
+        const char *rest = read_message(decoder, at);
+        if (!rest)
             decoder->input->not_understood(decoder->input, scan_line_start(begin, at));
+        at = rest ? rest : at;
+    }
 }
 
 static void finish(void *decoder) {
