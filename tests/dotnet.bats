@@ -86,7 +86,7 @@ is_traced() {
     DOTNET_gcConcurrent=0 observe dotnet Churn.dll return 20 >truth.json
     check_against_dotnet
     check 'kind("background").count == 0 and p.pauses.count == p.collections.count'
-    check 'p.collections.forced == 4'
+    check 'p.collections.forced == 4 and p.pauses.total_ns == truth.paused_ns'
 }
 
 @test "dotnet: a region without collections counts as one, as it does for the runtime" {
@@ -157,8 +157,10 @@ is_traced() {
     check_against_dotnet
     check 'p.complete and p.version == truth.version and p.accuracy["bytes.allocated"] == null'
     check 'p.collections.causes.allocation > 20 and (p.collections.forced | IN(3, 4))'
-    check 'near(p.bytes.collected; truth.allocated - truth.in_use; 0.1)'
     [[ -z $(ls temporary) ]]
+    # What a background collection frees is a rough estimate, the more so the longer it takes.
+    DOTNET_gcConcurrent=0 observe dotnet Churn.dll return 10 >truth.json 2>errors.txt
+    check 'near(p.bytes.collected; truth.allocated - truth.in_use; 0.01)'
 }
 
 @test "dotnet: a trace that kill -9 cuts off gives lower bounds" {

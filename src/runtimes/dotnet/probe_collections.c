@@ -182,7 +182,9 @@ static void note_pause_of_background_thread(void) {
     background.cpu_in_pauses += cpu - suspension.start_thread_cpu;
 }
 
-static void describe_blocking(struct gcs_event *event) {
+static void describe_blocking(struct dotnet_pause *pause) {
+    enum { TICK = 100 };
+    struct gcs_event *event = &pause->blocking;
     struct memory_info info = ask_about(LAST_OF_ANY_KIND);
     if (!has_known_layout(&info)) {
         gcs_send_unobserved(probe_stream(), "its record of a collection has an unknown layout");
@@ -194,12 +196,13 @@ static void describe_blocking(struct gcs_event *event) {
     gcs_event_set(event, GCS_HEAP_BEFORE, used_before(&info));
     gcs_event_set(event, GCS_PROMOTED, survivors_of_gen_0(&info));
     set_sizes_after(event, &info, suspension.allocated_at_end);
+    pause->elapsed = info.pause_ticks[0] * TICK;
 }
 
 static void describe_collections(struct dotnet_pause *pause) {
     pause->has_blocking = suspension.finished;
     if (pause->has_blocking)
-        describe_blocking(&pause->blocking);
+        describe_blocking(pause);
     // A young collection that runs as a background one begins is told of only as it finishes.
     pause->begins_background =
         suspension.is_full && !(pause->has_blocking && (pause->blocking.flags & GCS_MAJOR));
@@ -216,7 +219,7 @@ void collections_resumed(void) {
     if (!suspension.open)
         return;
     suspension.open = false;
-    struct dotnet_pause pause = {.start = suspension.start};
+    struct dotnet_pause pause = {0};
     int64_t now = gcs_now();
     if (suspension.started)
         describe_collections(&pause);
@@ -224,16 +227,18 @@ void collections_resumed(void) {
         dotnet_add_empty_collection(&pause);
     else if (background.running)
         note_pause_of_background_thread();
-    // The program's threads are running again by now, so a collection's own end is the better one.
-    if (!suspension.finished || pause.begins_background)
+    // The runtime has timed a pause that holds one blocking collection and no more.
+    if (!suspension.finished || pause.begins_background) {
         end_pause(now);
-    pause.elapsed = suspension.end - suspension.start;
+        pause.elapsed = now - suspension.start;
+    }
+    pause.start = suspension.end - pause.elapsed;
     pause.cpu = suspension.end_cpu - suspension.start_cpu;
     send_collector_once();
     dotnet_send_pause(probe_stream(), &pause, background.running);
     if (pause.begins_background) {
         background.running = true;
-        background.start = pause.start + pause.elapsed;
+        background.start = suspension.end;
     }
 }
 

@@ -23,6 +23,7 @@ struct memory_info {
     struct {
         struct generation_size before, after;
     } generations[GENERATION_COUNT];
+    int64_t pause_ticks[2]; // of 100 ns; only a background collection has a second
     int64_t spare[64];
 };
 
