@@ -22,7 +22,7 @@ has_sampled() {
     observe sh -c './stand-in; true'
     check_against_truth
     check 'p.counters.chunks_allocated == truth.chunks and p.pauses.count == truth.collections'
-    check 'near(p.time.gc.cpu_ns / 1e9; truth.gc_s; 0.1; 0.002)'
+    check 'near(p.time.gc.cpu_ns / 1e9; truth.gc_s; 1e-9)'
     check_matches_support_table
 }
 

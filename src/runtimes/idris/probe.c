@@ -14,7 +14,8 @@
 
 // A machine as it was at a call of clock.
 struct moment {
-    int64_t time, cpu;
+    int64_t time, process_cpu;
+    int64_t thread_cpu; // read only once the program has made a second machine
     struct idris_heap heap;
     struct idris_statistics statistics;
 };
@@ -44,11 +45,20 @@ enum { READINGS_IN_INIT = 3 };
 static _Thread_local clock_t first_readings[READINGS_IN_INIT];
 static _Thread_local size_t reading_count;
 
-static struct moment moment_now(void) {
-    struct moment moment = {.time = gcs_now(), .cpu = gcs_thread_cpu()};
+static struct moment moment_at(clock_t reading) {
+    struct moment moment = {.time = gcs_now(),
+                            .process_cpu = reading * IDRIS_TICK,
+                            .thread_cpu = machines_ever > 1 ? gcs_thread_cpu() : GCS_UNKNOWN};
     memcpy(&moment.heap, thread.machine + heap_offset, sizeof moment.heap);
     memcpy(&moment.statistics, thread.machine + statistics_offset, sizeof moment.statistics);
     return moment;
+}
+
+static struct moment moment_now(void) { return moment_at(real_clock()); }
+
+static int64_t cpu_between(const struct moment *start, const struct moment *end) {
+    return start->thread_cpu >= 0 ? end->thread_cpu - start->thread_cpu
+                                  : end->process_cpu - start->process_cpu;
 }
 
 static struct progress progress_of(const struct idris_statistics *statistics) {
@@ -108,7 +118,7 @@ static void report_collection(const struct moment *start, const struct moment *e
     event.flags = GCS_PAUSED | GCS_MAJOR;
     gcs_event_set(&event, GCS_TIME, start->time);
     gcs_event_set(&event, GCS_ELAPSED, end->time - start->time);
-    gcs_event_set(&event, GCS_CPU, end->cpu - start->cpu);
+    gcs_event_set(&event, GCS_CPU, cpu_between(start, end));
     gcs_event_set(&event, GCS_ALLOCATED, report_mutation(start));
     gcs_event_set(&event, GCS_HEAP_BEFORE, before);
     gcs_event_set(&event, GCS_HEAP_AFTER, after);
@@ -142,15 +152,14 @@ static void report_end_of_machine(const struct moment *moment) {
 
 // The program may call clock too. Two calls enclose a collection if the heap moved between them
 // and it has not been counted yet, and enclose the machine's shutdown if it ceased to be active.
-static void follow_machine(void) {
+static void follow_machine(clock_t reading) {
     struct moment start = thread.last;
-    struct moment end = thread.last = moment_now();
+    struct moment end = thread.last = moment_at(reading);
     int active = 0;
     memcpy(&active, thread.machine, sizeof active);
     if (!active) {
         if (thread.id == 0)
-            gcs_send_phase(probe_stream(), GCS_PHASE_EXIT, start.time,
-                           gcs_process_cpu() - (end.cpu - start.cpu));
+            gcs_send_phase(probe_stream(), GCS_PHASE_EXIT, start.time, start.process_cpu);
         report_end_of_machine(&start);
     } else if (end.heap.start != start.heap.start &&
                end.statistics.collections == start.statistics.collections) {
@@ -164,7 +173,7 @@ static clock_t clock_and_follow(void) {
     if (stage == LOOKING && reading_count++ < READINGS_IN_INIT)
         first_readings[reading_count - 1] = reading;
     else if (stage == WATCHING && thread.machine)
-        follow_machine();
+        follow_machine(reading);
     errno = error;
     return reading;
 }

@@ -99,7 +99,6 @@ static void send_figures(const struct sampler *sampler) {
                                              GCS_BYTES_MAX_HEAP, GCS_COLLECTIONS_COUNT, GCS_GC_CPU};
     static const enum gcs_field unseen[] = {GCS_PAUSES_COUNT, GCS_PAUSES_TOTAL, GCS_GC_ELAPSED};
     const struct idris_statistics *latest = &sampler->latest;
-    const int64_t tick = GCS_SECOND / CLOCKS_PER_SEC;
     struct gcs_stream *stream = sampler->stream;
     gcs_send_unobserved(stream, "");
     gcs_send_figure(stream, GCS_BYTES_ALLOCATED, sampler->allocated, GCS_TOTAL);
@@ -108,7 +107,8 @@ static void send_figures(const struct sampler *sampler) {
     event.name = GCS_TEXT(IDRIS_KIND);
     event.flags = GCS_MAJOR;
     gcs_event_set(&event, GCS_AMOUNT, latest->collections);
-    gcs_event_set(&event, GCS_CPU, gcs_min(gcs_max(latest->gc_time, 0), INT64_MAX / tick) * tick);
+    gcs_event_set(&event, GCS_CPU,
+                  gcs_min(gcs_max(latest->gc_time, 0), INT64_MAX / IDRIS_TICK) * IDRIS_TICK);
     gcs_event_set(&event, GCS_COPIED, latest->copied);
     gcs_send(stream, &event);
     gcs_send_figure(stream, GCS_GC_CPU, gcs_event_get(&event, GCS_CPU), GCS_TOTAL);

@@ -5,6 +5,11 @@
 #include <stdint.h>
 #include <time.h>
 
+#include "core/clock.h"
+
+// The unit of the runtime's times, which are those of `clock`.
+#define IDRIS_TICK (GCS_SECOND / CLOCKS_PER_SEC)
+
 struct idris_heap {
     uintptr_t next, start, end;
     size_t next_size, growth;
