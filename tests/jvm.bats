@@ -5,6 +5,9 @@ load support/jvm
 started=
 # shellcheck disable=SC2016 # the inner shell expands these
 LEAVING_PID=(sh -c 'echo $$ >pid; exec "$@"' sh)
+# With these, Churn prints the performance counters' times too. JDK 8 needs only the first.
+TIMERS=(-Dtimers=true -XX:+IgnoreUnrecognizedVMOptions
+    --add-exports=java.management/sun.management{,.counter}=ALL-UNNAMED)
 
 setup_file() {
     compile_churn
@@ -22,7 +25,9 @@ teardown() {
 check_pausing_collectors() {
     use_jdk "$1"
     local collector live logging=('-Xlog:gc*:own.log')
-    (($1 > 8)) || logging=(-Xloggc:own.log -XX:+PrintGCDetails)
+    # JDK 8 can crash if G1's marking thread writes to the log as the VM exits, so it gets no work.
+    (($1 > 8)) ||
+        logging=(-Xloggc:own.log -XX:+PrintGCDetails -XX:InitiatingHeapOccupancyPercent=100 "${TIMERS[@]}")
     for collector in Serial Parallel G1; do
         observe --csv rows.csv "${JAVA[@]}" "-XX:+Use${collector}GC" "${logging[@]}" \
             Churn churn threads age gc truth >truth.json
@@ -30,8 +35,11 @@ check_pausing_collectors() {
         check_agrees_with_log
         check "p.collector == \"$collector\" and p.complete"
         check 'p.version == (truth.version | rtrimstr("-internal"))'
-        check_jvm 'near([p.collections.kinds[] | select(.count > 0).elapsed_ns] | add / 1e6;
-                        own(.ms); 0.1; 40)'
+        if (($1 > 8)); then
+            check_pauses_against_log
+        else
+            check 'near(p.pauses.total_ns; truth.timed_ns; 0.001)'
+        fi
         check 'p.collections.forced == p.collections.causes["System.gc()"]'
         check 'p.collections.forced >= 1 and (p.collections.causes | add) == p.collections.count'
         # What the last full collection left, to the byte.
@@ -51,9 +59,11 @@ check_cycles() {
     use_jdk "$1"
     shift
     observe "${JAVA[@]}" -Xmx64m "$@" '-Xlog:gc*:own.log' Churn churn threads gc truth >truth.json
-    check_jvm 'p.collections.count - own(.count) | . >= 0 and . <= 2'
-    check 'p.pauses.count - ([truth.beans[] | select(.name | test("Pauses")).count] | add)
-           | . >= 0 and . <= 10'
+    local later
+    later=$(tac own.log | sed '/System.gc\|[Ee]xplicit/q' | grep -o 'GC([0-9]*)' | sort -u | wc -l)
+    check_jvm "p.collections.count - own(.count) | . >= 0 and . <= $later"
+    check 'p.pauses.count >= ([truth.beans[] | select(.name | test("Pauses")).count] | add)'
+    check_pauses_against_log
     check 'near(p.bytes.allocated; truth.allocated; 0.01) and p.collections.forced == 1'
     check 'p.complete and p.concurrent.elapsed_ns > 0 and p.time.gc.cpu_ns > 0'
     check 'p.bytes.collected > 100e6 and p.bytes.collected < p.bytes.allocated'
@@ -85,7 +95,8 @@ check_cycles() {
 
 @test "jvm: G1's mixed collections, remarks and cleanups are those of its own log" {
     observe "${JAVA[@]}" -XX:+UseG1GC -XX:MaxTenuringThreshold=0 -Xlog:gc:own.log \
-        -XX:InitiatingHeapOccupancyPercent=10 -XX:-G1UseAdaptiveIHOP Churn age age
+        -XX:InitiatingHeapOccupancyPercent=10 -XX:-G1UseAdaptiveIHOP \
+        -XX:+ExplicitGCInvokesConcurrent Churn age gc age
     check "kind(\"mixed\").count == $(grep -c 'Pause Young (Mixed)' own.log)"
     check "p.pauses.count == $(grep -c ' Pause ' own.log)"
     check "p.collections.count == $(grep -cE 'Pause (Young|Full)' own.log)"
@@ -254,7 +265,9 @@ is_attached() {
 attach_and_churn() {
     use_jdk "$1"
     shift
-    start_waiting "${JAVA[@]}" "$@" Churn gc truth wait churn churn age gc truth wait exit
+    # With an eden of one size, the estimate does not depend on which collections a poll sees.
+    start_waiting "${JAVA[@]}" "${TIMERS[@]}" -Xmn8m -XX:-UseAdaptiveSizePolicy "$@" \
+        Churn gc truth wait churn churn age gc truth wait exit
     "$GCSTATS" attach -o report.txt --json report.json "$started" 3>&- 4>&- &
     local watcher=$! status=0
     wait_until is_attached "$watcher"
@@ -271,8 +284,7 @@ attach_and_churn() {
 
 check_attached_totals() {
     check_jvm 'p.collections.count == own(truth[1]; .count) - own(truth[0]; .count)'
-    check_jvm 'near([p.collections.kinds[].elapsed_ns] | add / 1e6;
-                    own(truth[1]; .ms) - own(truth[0]; .ms); 0.1; 40)'
+    check '([p.collections.kinds[].elapsed_ns] | add) == truth[1].timed_ns - truth[0].timed_ns'
     check 'p.pauses.count >= p.collections.count or p.accuracy["pauses.count"] == "lower-bound"'
     check 'near(p.bytes.allocated; truth[1].allocated - truth[0].allocated; 0.25)'
     check 'p.accuracy["bytes.allocated"] == "estimate" and p.accuracy["collections.count"] == null'

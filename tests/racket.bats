@@ -83,7 +83,7 @@ check_against_racket() {
     observe racket -l racket/base -e '(define c (make-custodian))
         (parameterize ([current-custodian c])
           (void (thread (lambda () (let ([v (make-vector 1000000)]) (sleep 60) (display v))))))
-        (sleep 0.05) (collect-garbage) (display (current-memory-use c))' >truth.json
+        (sync (system-idle-evt)) (collect-garbage) (display (current-memory-use c))' >truth.json
     check 'truth > 8e6'
 }
 

@@ -64,6 +64,14 @@ check_against_jvm() {
     check_consistent
 }
 
+# The pauses are those that own.log, from JDK 9 or later, gives a time for.
+check_pauses_against_log() {
+    local times
+    times=$(sed -En 's/.*\) ([yYO]: )?Pause .* ([0-9.]+)ms$/\2/p' own.log | paste -s -d ,)
+    check "[$times]"' as $ms
+        | p.pauses.count == ($ms | length) and near(p.pauses.total_ns / 1e6; $ms | add; 1e-9)'
+}
+
 # The same run, read from own.log, has the same collections.
 check_agrees_with_log() {
     "$GCSTATS" read -q --json log.json own.log

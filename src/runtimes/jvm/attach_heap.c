@@ -37,6 +37,7 @@ void jvm_polled_heap_start(struct jvm_polled_heap *heap, struct gcs_stream *stre
     };
     remember(heap);
     heap->eden_at_start = heap->eden_used;
+    heap->usual_fill = heap->eden_size;
     JVM_LABEL(stream, GCS_ESTIMATE, GCS_BYTES_ALLOCATED, GCS_BYTES_PROMOTED, GCS_BYTES_MAX_LIVE);
     JVM_LABEL(stream, GCS_LOWER_BOUND, GCS_BYTES_MAX_HEAP, GCS_BYTES_PEAK_MEMORY);
 }

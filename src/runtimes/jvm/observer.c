@@ -13,6 +13,7 @@
 
 #define SHORTEST_INTERVAL (25 * GCS_MILLISECOND)
 #define SETTLED_INTERVAL (100 * GCS_MILLISECOND)
+#define INTERVAL_PER_THREAD (200 * GCS_MICROSECOND)
 #define LONGEST_GAP_IN_CYCLE GCS_SECOND
 
 struct jvm_observer {
@@ -20,6 +21,7 @@ struct jvm_observer {
     struct jvm_tracker tracker;
     int64_t started;
     uintptr_t roster;
+    size_t thread_count;
     struct jvm_reading last; // polled, or from the VM's death
     bool died;
 };
@@ -104,8 +106,9 @@ static void decode(struct observer *observer, const struct gcs_event *raw) {
 }
 
 static void read_roster(struct jvm_observer *jvm) {
-    int64_t allocated =
-        jvm->roster && !jvm->died ? jvm_roster_read(jvm->observer.pid, jvm->roster) : GCS_UNKNOWN;
+    if (!jvm->roster || jvm->died)
+        return;
+    int64_t allocated = jvm_roster_read(jvm->observer.pid, jvm->roster, &jvm->thread_count);
     if (allocated >= 0) {
         jvm->last.allocated = allocated;
         jvm->last.time = gcs_now();
@@ -114,10 +117,10 @@ static void read_roster(struct jvm_observer *jvm) {
 
 // A kill loses what was allocated since the last poll, so the interval may grow with the run's
 // age. It also grows with the threads, to keep polling to a small part of a core.
-static int64_t poll_interval(int64_t age, int64_t cost) {
-    enum { AGE_IN_INTERVALS = 400, INTERVAL_IN_COSTS = 500 };
-    int64_t least =
-        gcs_max(gcs_min(age / AGE_IN_INTERVALS, SETTLED_INTERVAL), cost * INTERVAL_IN_COSTS);
+static int64_t poll_interval(int64_t age, size_t thread_count) {
+    enum { AGE_IN_INTERVALS = 400 };
+    int64_t least = gcs_max(gcs_min(age / AGE_IN_INTERVALS, SETTLED_INTERVAL),
+                            (int64_t)thread_count * INTERVAL_PER_THREAD);
     int64_t interval = SHORTEST_INTERVAL;
     while (interval < least)
         interval *= 2;
@@ -126,11 +129,9 @@ static int64_t poll_interval(int64_t age, int64_t cost) {
 
 static int64_t poll_jvm(struct observer *observer) {
     struct jvm_observer *jvm = (struct jvm_observer *)observer;
-    int64_t start = gcs_thread_cpu();
     read_roster(jvm);
-    int64_t cost = gcs_thread_cpu() - start;
     jvm_track_silence(&jvm->tracker, gcs_now() - LONGEST_GAP_IN_CYCLE);
-    return poll_interval(gcs_now() - jvm->started, cost);
+    return poll_interval(gcs_now() - jvm->started, jvm->thread_count);
 }
 
 static void finish(struct observer *observer, bool ended) {

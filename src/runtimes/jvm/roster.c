@@ -1,18 +1,13 @@
 #include "runtimes/jvm/roster.h"
 
-#include <sys/uio.h>
-
 #include "core/event.h"
+#include "system/remote_memory.h"
 
 enum { THREADS_MAX = 1 << 17, BATCH = 64 };
 
 static bool read_pieces(pid_t pid, void *buffer, const struct iovec *pieces, size_t count) {
     struct iovec whole = {buffer, count * pieces[0].iov_len};
     return process_vm_readv(pid, &whole, 1, pieces, count, 0) == (ssize_t)whole.iov_len;
-}
-
-static bool read_piece(pid_t pid, void *buffer, uintptr_t address, size_t length) {
-    return read_pieces(pid, buffer, &(struct iovec){(void *)address, length}, 1);
 }
 
 static bool is_sound(const struct jvm_roster *roster) {
@@ -28,8 +23,8 @@ static int64_t read_batch(pid_t pid, const struct jvm_roster *roster, size_t fir
     void *addresses[BATCH];
     struct iovec pieces[BATCH];
     char spans[BATCH * JVM_THREAD_SPAN_MAX];
-    if (!read_piece(pid, addresses, (uintptr_t)roster->spans + first * sizeof *addresses,
-                    count * sizeof *addresses))
+    if (!read_remote_memory(pid, (uintptr_t)roster->spans + first * sizeof *addresses, addresses,
+                            count * sizeof *addresses))
         return GCS_UNKNOWN;
     for (size_t i = 0; i < count; i++)
         pieces[i] = (struct iovec){addresses[i], roster->layout.length};
@@ -42,10 +37,11 @@ static int64_t read_batch(pid_t pid, const struct jvm_roster *roster, size_t fir
     return total;
 }
 
-int64_t jvm_roster_read(pid_t pid, uintptr_t address) {
+int64_t jvm_roster_read(pid_t pid, uintptr_t address, size_t *thread_count) {
     struct jvm_roster roster, afterwards;
-    if (!read_piece(pid, &roster, address, sizeof roster) || !is_sound(&roster))
+    if (!read_remote_memory(pid, address, &roster, sizeof roster) || !is_sound(&roster))
         return GCS_UNKNOWN;
+    *thread_count = roster.count;
     int64_t total = roster.ended_bytes;
     for (size_t first = 0; first < roster.count; first += BATCH) {
         size_t left = roster.count - first;
@@ -54,7 +50,7 @@ int64_t jvm_roster_read(pid_t pid, uintptr_t address) {
             return GCS_UNKNOWN;
         total = gcs_add(total, batch);
     }
-    bool stood_still = read_piece(pid, &afterwards, address, sizeof afterwards) &&
+    bool stood_still = read_remote_memory(pid, address, &afterwards, sizeof afterwards) &&
                        afterwards.changes == roster.changes;
     return stood_still ? total : GCS_UNKNOWN;
 }

@@ -42,7 +42,7 @@ static inline int64_t jvm_thread_allocated(const struct jvm_thread_layout *layou
 }
 
 // All that the threads of another process have allocated. GCS_UNKNOWN if it may not be read, or
-// changed meanwhile.
-int64_t jvm_roster_read(pid_t pid, uintptr_t address);
+// changed meanwhile. Sets `*thread_count` if that is known.
+int64_t jvm_roster_read(pid_t pid, uintptr_t address, size_t *thread_count);
 
 #endif

@@ -103,16 +103,41 @@ public final class Churn {
 
     /** Reading the beans allocates, so it is done again until no collection comes between. */
     private static void printTruth() {
-        String beans = describeBeans();
-        for (String again = describeBeans(); !again.equals(beans); again = describeBeans()) {
-            beans = again;
-        }
+        String beans;
+        Long timed;
+        do {
+            beans = describeBeans();
+            timed = Boolean.getBoolean("timers") ? readTimers() : null;
+        } while (!beans.equals(describeBeans()));
         long allocated = ENDED_BYTES.get();
         for (long bytes : THREADS.getThreadAllocatedBytes(THREADS.getAllThreadIds())) {
             allocated += Math.max(bytes, 0);
         }
         System.out.println("{\"version\": \"" + System.getProperty("java.version")
-            + "\", \"allocated\": " + allocated + ", \"beans\": [" + beans + "]}");
+            + "\", \"allocated\": " + allocated + ", \"timed_ns\": " + timed
+            + ", \"beans\": [" + beans + "]}");
+    }
+
+    /** The time in young and full collections, as the performance counters have it. */
+    private static long readTimers() {
+        Object memory = call("ManagementFactoryHelper", "getHotspotMemoryMBean", null);
+        long time = 0;
+        for (Object counter
+                : (List<?>) call("HotspotMemoryMBean", "getInternalMemoryCounters", memory)) {
+            Object name = call("counter.Counter", "getName", counter);
+            if (name.equals("sun.gc.collector.0.time") || name.equals("sun.gc.collector.1.time")) {
+                time += (Long) call("counter.Counter", "getValue", counter);
+            }
+        }
+        return time;
+    }
+
+    private static Object call(String type, String method, Object target) {
+        try {
+            return Class.forName("sun.management." + type).getMethod(method).invoke(target);
+        } catch (ReflectiveOperationException error) {
+            throw new IllegalStateException(error);
+        }
     }
 
     private static String describeBeans() {
@@ -120,7 +145,7 @@ public final class Churn {
         for (GarbageCollectorMXBean bean : ManagementFactory.getGarbageCollectorMXBeans()) {
             GcInfo last = ((com.sun.management.GarbageCollectorMXBean) bean).getLastGcInfo();
             beans.add("{\"name\": \"" + bean.getName() + "\", \"count\": "
-                + bean.getCollectionCount() + ", \"ms\": " + bean.getCollectionTime()
+                + bean.getCollectionCount()
                 + (last == null ? "" : ", \"before\": " + heapUsed(last.getMemoryUsageBeforeGc())
                     + ", \"after\": " + heapUsed(last.getMemoryUsageAfterGc())) + "}");
         }
