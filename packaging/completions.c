@@ -1,3 +1,4 @@
+#include "analysis/tuning.h"
 #include "core/layout.h"
 #include "describe.h"
 
@@ -13,7 +14,8 @@ static void print_choices(const struct option_row *row) {
     if (strcmp(row->name, "color") == 0)
         printf(" auto always never");
     if (strcmp(row->name, "goal") == 0)
-        printf(" time pause memory");
+        for (enum goal goal = 0; goal < GOAL_COUNT; goal++)
+            printf(" %s", goal_names[goal]);
     if (strcmp(row->name, "budget") == 0 || strcmp(row->name, "fail-on") == 0)
         for (enum gcs_field field = 0; field < GCS_FIELD_COUNT; field++)
             printf(" %s", gcs_fields[field].path);

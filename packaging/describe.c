@@ -12,11 +12,10 @@ int main(int argc, char **argv) {
             writers[i].write();
             return 0;
         }
-    for (const struct command *const *command = commands; argc == 3 && *command; command++)
-        if (strcmp(argv[1], "manual") == 0 && strcmp(argv[2], (*command)->name) == 0) {
-            write_manual(*command);
-            return 0;
-        }
+    if (argc == 3 && strcmp(argv[1], "manual") == 0 && command_named(argv[2])) {
+        write_manual(command_named(argv[2]));
+        return 0;
+    }
     fputs("usage: describe bash|zsh|fish|figures|manual [COMMAND]\n", stderr);
     return 2;
 }

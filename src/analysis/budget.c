@@ -1,5 +1,6 @@
 #include "analysis/budget.h"
 
+#include "core/path.h"
 #include "system/memory.h"
 #include "system/quantity.h"
 
@@ -34,7 +35,7 @@ static bool judge(struct budget_remark *remark, const json_t *holder) {
 static bool never_paused(const struct budget *budget, const json_t *process) {
     struct metric pauses = metric_of_field(GCS_PAUSES_COUNT);
     struct reading count = metric_read(&pauses, process);
-    return !budget->condition.above && strncmp(budget->condition.metric.path, "pauses.", 7) == 0 &&
+    return !budget->condition.above && gcs_path_below(budget->condition.metric.path, "pauses") &&
            count.accuracy == GCS_EXACT && count.value == 0;
 }
 

@@ -4,26 +4,13 @@
 #include <stdio.h>
 
 #include "analysis/utilisation.h"
-
-#define COUNTERS "counters."
-#define CAUSES "collections.causes."
-#define KINDS "collections.kinds."
+#include "core/path.h"
 
 // The numbers in a report that are not in the field table.
 static const struct metric other_metrics[] = {
-    {"lost_events", GCS_NUMBER, GCS_SUM, false}, {MAJOR_COLLECTIONS, GCS_NUMBER, GCS_SUM, false},
+    {"lost_events", GCS_NUMBER, GCS_SUM, false}, {GCS_MAJORS_PATH, GCS_NUMBER, GCS_SUM, false},
     {"cpu_ns", GCS_NANOSECONDS, GCS_SUM, true},  {"elapsed_ns", GCS_NANOSECONDS, GCS_SUM, true},
     {"max_rss", GCS_BYTES, GCS_PEAK, true},
-};
-
-// Each is a part of a field, and has that field's unit, merge rule and accuracy.
-static const struct {
-    const char *name;
-    enum gcs_field whole;
-} kind_members[] = {
-    {"count", GCS_COLLECTIONS_COUNT}, {"pauses", GCS_PAUSES_COUNT},
-    {"cpu_ns", GCS_GC_CPU},           {"elapsed_ns", GCS_GC_ELAPSED},
-    {"bytes", GCS_BYTES_COPIED},      {"max_pause_ns", GCS_PAUSES_MAX},
 };
 
 enum {
@@ -46,12 +33,6 @@ static struct metric named_metric(size_t index) {
     snprintf(metric.path, sizeof metric.path, "utilisation.%s.minimum",
              windows[index - FIRST_WINDOW].name);
     return metric;
-}
-
-// What follows `prefix`, or NULL.
-static const char *after(const char *path, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(path, prefix, length) == 0 && path[length] ? path + length : NULL;
 }
 
 // The edits that turn `typed` into `known`. Leaving out the start or the end of `known` is cheap,
@@ -87,13 +68,11 @@ static bool fail_with_nearest(const char *path, struct problem *problem) {
 
 // The field of which the figure is a part; GCS_FIELD_COUNT if there is none.
 static enum gcs_field whole_of(const char *path) {
-    if (after(path, CAUSES) || strcmp(path, MAJOR_COLLECTIONS) == 0)
+    if (gcs_path_below(path, GCS_CAUSES_PATH) || strcmp(path, GCS_MAJORS_PATH) == 0)
         return GCS_COLLECTIONS_COUNT;
-    const char *member = after(path, KINDS) ? strrchr(after(path, KINDS), '.') : NULL;
-    for (size_t i = 0; member && i < GCS_COUNT_OF(kind_members); i++)
-        if (strcmp(member + 1, kind_members[i].name) == 0)
-            return kind_members[i].whole;
-    return GCS_FIELD_COUNT;
+    struct gcs_text kind;
+    const struct gcs_kind_member *member = gcs_kind_member_at(path, &kind);
+    return member ? member->whole : GCS_FIELD_COUNT;
 }
 
 bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *problem) {
@@ -112,22 +91,21 @@ bool metric_parse(struct metric *metric, struct gcs_text path, struct problem *p
         metric->merge = gcs_fields[whole].merge;
         return true;
     }
-    if (after(metric->path, KINDS))
-        return fail(problem, "there is no figure '%s'; a kind's are like '" KINDS "major.count'",
-                    metric->path);
-    if (after(metric->path, COUNTERS))
-        metric->unit = gcs_counter_unit(metric->path);
-    return after(metric->path, COUNTERS) || fail_with_nearest(metric->path, problem);
+    if (gcs_path_below(metric->path, GCS_KINDS_PATH))
+        return fail(problem, "there is no figure '%s'; a kind's are like '%s.major.count'",
+                    metric->path, GCS_KINDS_PATH);
+    if (!gcs_path_below(metric->path, GCS_COUNTERS_PATH))
+        return fail_with_nearest(metric->path, problem);
+    metric->unit = gcs_counter_unit(metric->path);
+    return true;
 }
 
-static const json_t *find_kind_member(const json_t *process, const char *name_and_member) {
-    const char *dot = strrchr(name_and_member, '.');
+static const json_t *find_kind(const json_t *process, struct gcs_text name) {
     const json_t *kinds = json_object_get(json_object_get(process, "collections"), "kinds");
     for (size_t i = 0; i < json_array_size(kinds); i++) {
         const json_t *kind = json_array_get(kinds, i);
-        if (gcs_text_equal(gcs_text_of(json_string_value(json_object_get(kind, "name"))),
-                           gcs_text_between(name_and_member, dot)))
-            return json_object_get(kind, dot + 1);
+        if (gcs_text_equal(gcs_text_of(json_string_value(json_object_get(kind, "name"))), name))
+            return kind;
     }
     return NULL;
 }
@@ -147,8 +125,10 @@ static const json_t *find_path(const json_t *object, const char *path) {
 }
 
 struct reading metric_read(const struct metric *metric, const json_t *holder) {
-    const char *kind = after(metric->path, KINDS);
-    const json_t *value = kind ? find_kind_member(holder, kind) : find_path(holder, metric->path);
+    struct gcs_text kind = {0};
+    const struct gcs_kind_member *member = gcs_kind_member_at(metric->path, &kind);
+    const json_t *value = member ? json_object_get(find_kind(holder, kind), member->name)
+                                 : find_path(holder, metric->path);
     if (!json_is_number(value) || json_number_value(value) < 0)
         return (struct reading){0, GCS_ABSENT};
     struct reading reading = {json_number_value(value), GCS_EXACT};

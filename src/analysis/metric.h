@@ -9,9 +9,6 @@
 #include "core/text.h"
 #include "system/problem.h"
 
-// A kind that never ran is not in a report, so this is how to ask for no major collection.
-#define MAJOR_COLLECTIONS "collections.major"
-
 struct metric {
     char path[160];
     enum gcs_unit unit;

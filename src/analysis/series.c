@@ -66,12 +66,12 @@ void series_thin(struct series *series, size_t limit) {
         append(series, &series->slots[i]);
 }
 
-void series_add(struct series *series, struct reading reading) {
+void series_add(struct series *series, struct point point) {
     if (series->length == SERIES_SLOTS_MAX)
         series_thin(series, SERIES_SLOTS_MAX * 3 / 4);
     series->slots =
         make_room(series->slots, &series->capacity, series->length, sizeof *series->slots);
-    append(series, &(struct slot){reading, reading, reading.time, 1, reading.value});
+    append(series, &(struct slot){point, point, point.time, 1, point.value});
 }
 
 void series_free(struct series *series) { free(series->slots); }

@@ -11,13 +11,13 @@
 
 enum { SERIES_SLOTS_MAX = 8192 };
 
-// Neither is negative.
-struct reading {
+// One reading. Neither is negative.
+struct point {
     int64_t time, value;
 };
 
 struct slot {
-    struct reading highest, lowest;
+    struct point highest, lowest;
     int64_t last_time;
     int64_t count, sum;
 };
@@ -30,7 +30,7 @@ struct series {
     bool is_unordered;
 };
 
-void series_add(struct series *series, struct reading reading);
+void series_add(struct series *series, struct point point);
 
 // Leaves at most `limit` slots (1 or more), in order of time.
 void series_thin(struct series *series, size_t limit);

@@ -50,7 +50,7 @@ static int64_t place(struct timeline *timeline, const struct gcs_process *proces
 static void add_value(struct series *series, int64_t time, const struct gcs_event *event,
                       enum gcs_value which) {
     if (gcs_event_has(event, which))
-        series_add(series, (struct reading){time, event->values[which]});
+        series_add(series, (struct point){time, event->values[which]});
 }
 
 static void add_work(struct timeline *timeline, const struct gcs_process *process,

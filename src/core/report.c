@@ -158,10 +158,3 @@ void gcs_report_free(struct gcs_report *report) {
     free(report->unobserved);
     free(report);
 }
-
-int64_t gcs_counter(const struct gcs_statistics *statistics, const char *name) {
-    for (size_t i = 0; i < statistics->counter_count; i++)
-        if (strcmp(statistics->counters[i].name, name) == 0)
-            return statistics->counters[i].count;
-    return GCS_UNKNOWN;
-}

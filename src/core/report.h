@@ -49,7 +49,4 @@ struct gcs_report {
 struct gcs_report *gcs_report_new(const struct gcs_process *process);
 void gcs_report_free(struct gcs_report *report);
 
-// GCS_UNKNOWN if there is no such counter.
-int64_t gcs_counter(const struct gcs_statistics *statistics, const char *name);
-
 #endif

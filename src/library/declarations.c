@@ -32,8 +32,7 @@ static int find_or_add(struct gcstats *stats, struct gcs_declarations *table, in
             return table->flags[id] == flags ? id : GCSTATS_MISUSE;
     if (id == limit)
         return GCSTATS_TOO_MANY;
-    table->names[id].length = (uint8_t)name.length;
-    memcpy(table->names[id].bytes, name.bytes, name.length);
+    gcs_name_set(&table->names[id], name);
     table->flags[id] = flags;
     table->count++;
     for (enum gcs_destination to = 0; to < GCS_DESTINATION_COUNT; to++)

@@ -6,15 +6,11 @@
 
 void gcs_recorder_announce(const struct gcs_recorder *recorder, struct gcs_stream *stream,
                            enum gcs_phase phase, int64_t time) {
-    struct gcs_event event;
-    gcs_event_init(&event, GCS_EVENT_PHASE);
-    event.subject = (uint8_t)phase;
-    gcs_event_set(&event, GCS_THREAD, recorder->thread);
-    gcs_event_set(&event, GCS_TIME, time);
-    gcs_send(stream, &event);
+    gcs_send_thread_phase(stream, recorder->thread, phase, time);
     if (phase == GCS_PHASE_END)
         return;
     // A thread that never collects has still been watched.
+    struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_TALLY);
     gcs_event_set(&event, GCS_THREAD, recorder->thread);
     gcs_event_set(&event, GCS_ELAPSED, 0);

@@ -1,5 +1,7 @@
 // Reading a run while it goes on. A snapshot is a gcs_report.
+#include "core/layout.h"
 #include "core/layouts/familiar.h"
+#include "core/path.h"
 #include "core/procfs.h"
 #include "library/state.h"
 
@@ -67,48 +69,9 @@ static const struct gcs_statistics *statistics_of(const struct gcstats_snapshot 
     return NULL;
 }
 
-// What follows `name` and a dot at the start of `path`, or NULL.
-static const char *path_below(const char *path, const char *name) {
-    size_t length = strlen(name);
-    return strncmp(path, name, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
-}
-
-static int64_t kind_figure(const struct gcs_statistics *statistics, const char *path) {
-    for (size_t i = 0; i < statistics->kind_count; i++) {
-        const struct gcs_kind_totals *kind = &statistics->kinds[i].totals;
-        const struct gcs_count members[] = {
-            {"count", kind->count},        {"pauses", kind->pauses},        {"cpu_ns", kind->cpu},
-            {"elapsed_ns", kind->elapsed}, {"max_pause_ns", kind->longest}, {"bytes", kind->bytes}};
-        const char *member = path_below(path, statistics->kinds[i].name);
-        for (size_t j = 0; member && j < GCS_COUNT_OF(members); j++)
-            if (strcmp(members[j].name, member) == 0)
-                return members[j].count;
-    }
-    return GCS_UNKNOWN;
-}
-
-static int64_t cause_figure(const struct gcs_statistics *statistics, const char *name) {
-    for (size_t i = 0; i < statistics->cause_count; i++)
-        if (strcmp(statistics->causes[i].name, name) == 0)
-            return statistics->causes[i].count;
-    return GCS_UNKNOWN;
-}
-
 int64_t gcstats_figure(const struct gcstats_snapshot *snapshot, int thread, const char *path) {
     const struct gcs_statistics *statistics = statistics_of(snapshot, thread);
-    if (!statistics || !path)
-        return GCSTATS_UNKNOWN;
-    enum gcs_field field = gcs_field_find(path);
-    if (field < GCS_FIELD_COUNT)
-        return gcs_field_is_real(field) ? GCSTATS_UNKNOWN : gcs_whole(&statistics->figures, field);
-    const char *counter = path_below(path, "counters");
-    const char *cause = path_below(path, "collections.causes");
-    const char *kind = path_below(path, "collections.kinds");
-    if (counter)
-        return gcs_counter(statistics, counter);
-    if (cause)
-        return cause_figure(statistics, cause);
-    return kind ? kind_figure(statistics, kind) : GCSTATS_UNKNOWN;
+    return statistics && path ? gcs_figure_at(statistics, path) : GCSTATS_UNKNOWN;
 }
 
 double gcstats_real_figure(const struct gcstats_snapshot *snapshot, int thread, const char *path) {

@@ -1,6 +1,6 @@
 #include "output/json.h"
 
-#include "analysis/metric.h"
+#include "core/path.h"
 #include "output/output.h"
 #include "system/memory.h"
 
@@ -36,16 +36,11 @@ static void set_path(json_t *object, const char *path, json_t *value) {
 static json_t *json_of_kinds(const struct gcs_statistics *statistics) {
     json_t *kinds = must_have(json_array());
     for (size_t i = 0; i < statistics->kind_count; i++) {
-        const struct gcs_kind_totals *totals = &statistics->kinds[i].totals;
         json_t *kind = must_have(json_object());
         set_string(kind, "name", statistics->kinds[i].name);
-        json_object_set_new(kind, "major", json_boolean(totals->major));
-        set_whole(kind, "count", totals->count);
-        set_whole(kind, "pauses", totals->pauses > 0 ? totals->pauses : GCS_UNKNOWN);
-        set_whole(kind, "cpu_ns", totals->cpu);
-        set_whole(kind, "elapsed_ns", totals->elapsed);
-        set_whole(kind, "max_pause_ns", totals->longest);
-        set_whole(kind, "bytes", totals->bytes);
+        json_object_set_new(kind, "major", json_boolean(statistics->kinds[i].totals.major));
+        for (const struct gcs_kind_member *member = gcs_kind_members; member->name; member++)
+            set_whole(kind, member->name, gcs_kind_figure(&statistics->kinds[i], member));
         json_array_append_new(kinds, kind);
     }
     return kinds;
@@ -59,19 +54,6 @@ static json_t *json_of_counts(const struct gcs_count *counts, size_t length) {
             object, counts[i].name,
             gcs_add(json_integer_value(json_object_get(object, counts[i].name)), counts[i].count));
     return object;
-}
-
-// Known only if every collection was of a known kind.
-static void add_major_count(json_t *object, const struct gcs_statistics *statistics) {
-    int64_t all = 0;
-    int64_t major = 0;
-    for (size_t i = 0; i < statistics->kind_count; i++) {
-        const struct gcs_kind_totals *totals = &statistics->kinds[i].totals;
-        all = gcs_add(all, totals->count);
-        major = gcs_add(major, totals->major ? totals->count : 0);
-    }
-    if (all == gcs_whole(&statistics->figures, GCS_COLLECTIONS_COUNT))
-        set_path(object, MAJOR_COLLECTIONS, json_integer(major));
 }
 
 static void add_statistics(json_t *object, const struct gcs_statistics *statistics) {
@@ -88,12 +70,13 @@ static void add_statistics(json_t *object, const struct gcs_statistics *statisti
                        gcs_accuracy_name(figures->accuracy[field]));
     }
     if (statistics->kind_count > 0 || gcs_has(figures, GCS_COLLECTIONS_COUNT)) {
-        add_major_count(object, statistics);
-        set_path(object, "collections.kinds", json_of_kinds(statistics));
-        set_path(object, "collections.causes",
+        if (gcs_major_count(statistics) >= 0)
+            set_path(object, GCS_MAJORS_PATH, json_integer(gcs_major_count(statistics)));
+        set_path(object, GCS_KINDS_PATH, json_of_kinds(statistics));
+        set_path(object, GCS_CAUSES_PATH,
                  json_of_counts(statistics->causes, statistics->cause_count));
     }
-    json_object_set_new(object, "counters",
+    json_object_set_new(object, GCS_COUNTERS_PATH,
                         json_of_counts(statistics->counters, statistics->counter_count));
     json_object_set_new(object, "accuracy", accuracy);
 }

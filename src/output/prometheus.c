@@ -22,7 +22,7 @@ enum {
 };
 
 // The collections and pauses of one kind, in one runtime.
-struct series {
+struct kind_series {
     struct gcs_name runtime, kind;
     int64_t collections, pauses, paused;
     int64_t buckets[BUCKET_COUNT + 1];
@@ -30,7 +30,7 @@ struct series {
 
 struct metrics {
     char *program;
-    struct series series[SERIES_MAX + 1]; // the last takes what finds no room
+    struct kind_series series[SERIES_MAX + 1]; // the last takes what finds no room
     size_t series_count;
 };
 
@@ -44,18 +44,18 @@ static void begin_metrics(struct output *output) {
         must_have(strndup(name, dot && dot > name ? (size_t)(dot - name) : strlen(name)));
 }
 
-static struct series *series_of(struct metrics *metrics, const char *runtime_name,
-                                struct gcs_text kind) {
+static struct kind_series *series_of(struct metrics *metrics, const char *runtime_name,
+                                     struct gcs_text kind) {
     struct gcs_text runtime = gcs_name_cut(gcs_text_of(runtime_name));
     kind = gcs_name_cut(kind.length > 0 ? kind : GCS_TEXT("other"));
     for (size_t i = 0; i < metrics->series_count; i++) {
-        struct series *series = &metrics->series[i];
+        struct kind_series *series = &metrics->series[i];
         if (gcs_text_equal(gcs_name_text(&series->kind), kind) &&
             gcs_text_equal(gcs_name_text(&series->runtime), runtime))
             return series;
     }
     bool is_full = metrics->series_count >= SERIES_MAX;
-    struct series *series = &metrics->series[is_full ? SERIES_MAX : metrics->series_count];
+    struct kind_series *series = &metrics->series[is_full ? SERIES_MAX : metrics->series_count];
     metrics->series_count = (size_t)(series - metrics->series) + 1;
     gcs_name_set(&series->runtime, is_full ? GCS_TEXT(GCS_OVERFLOW_NAME) : runtime);
     gcs_name_set(&series->kind, is_full ? GCS_TEXT(GCS_OVERFLOW_NAME) : kind);
@@ -67,7 +67,7 @@ static void count_event(struct output *output, const struct run_process *process
     if (event->type != GCS_EVENT_COLLECTION && event->type != GCS_EVENT_PAUSE &&
         event->type != GCS_EVENT_TALLY)
         return;
-    struct series *series =
+    struct kind_series *series =
         series_of(output->state, process->live->details[GCS_DETAIL_RUNTIME], event->name);
     series->collections = gcs_add(series->collections, gcs_event_collections(event));
     if (!gcs_event_is_pause(event))
@@ -100,7 +100,7 @@ static void start_sample(FILE *out, const char *name, const struct metrics *metr
 }
 
 static void start_series_sample(FILE *out, const char *name, const struct metrics *metrics,
-                                const struct series *series) {
+                                const struct kind_series *series) {
     start_sample(out, name, metrics, gcs_name_text(&series->runtime));
     write_label(out, ",kind", gcs_name_text(&series->kind));
 }
@@ -116,7 +116,8 @@ static void write_family(FILE *out, const char *name, const char *type, const ch
     fprintf(out, "# HELP gcstats_%s %s.\n# TYPE gcstats_%s %s\n", name, help, name, type);
 }
 
-static void write_histogram(FILE *out, const struct metrics *metrics, const struct series *series) {
+static void write_histogram(FILE *out, const struct metrics *metrics,
+                            const struct kind_series *series) {
     int64_t so_far = 0;
     for (size_t i = 0; i <= BUCKET_COUNT; i++) {
         so_far += series->buckets[i];

@@ -89,6 +89,7 @@ TEST(a_collection_gives_its_sizes_cause_and_flags) {
     assert_figure(&script, "collections.causes.nursery full", 1);
     assert_figure(&script, "collections.kinds.minor.bytes", 111);
     assert_figure(&script, "collections.kinds.copying.count", 0);
+    assert_figure(&script, "collections.major", 1);
     assert_int_equal(gcstats_collections(script.stats), 2);
     gcstats_close(script.stats);
 }

@@ -23,16 +23,16 @@ static int64_t next_time(uint64_t *seed, int shape, int64_t time) {
 }
 
 static int earliest_first(const void *left, const void *right) {
-    const struct reading *a = left;
-    const struct reading *b = right;
+    const struct point *a = left;
+    const struct point *b = right;
     return (a->time > b->time) - (a->time < b->time);
 }
 
 // Each slot must stand for just the readings that fall in it.
-static void check_slots(const struct series *series, const struct reading *next, size_t count) {
-    const struct reading *end = next + count;
+static void check_slots(const struct series *series, const struct point *next, size_t count) {
+    const struct point *end = next + count;
     for (const struct slot *slot = series->slots; slot < series->slots + series->length; slot++) {
-        const struct reading *first = next;
+        const struct point *first = next;
         int64_t sum = 0;
         bool has_highest = false;
         bool has_lowest = false;
@@ -51,7 +51,7 @@ static void check_slots(const struct series *series, const struct reading *next,
 }
 
 TEST(thinning_keeps_the_extremes_and_the_sum_of_every_stretch) {
-    static struct reading readings[READINGS_MAX];
+    static struct point points[READINGS_MAX];
     uint64_t seed = 1;
     for (int trial = 0; trial < 40; trial++) {
         size_t count = 2 + (size_t)random_below(&seed, READINGS_MAX - 2);
@@ -60,14 +60,14 @@ TEST(thinning_keeps_the_extremes_and_the_sum_of_every_stretch) {
         int64_t time = 0;
         for (size_t i = 0; i < count; i++) {
             time = next_time(&seed, trial % 5, time);
-            readings[i] = (struct reading){time, random_below(&seed, GCS_SECOND)};
-            series_add(&series, readings[i]);
+            points[i] = (struct point){time, random_below(&seed, GCS_SECOND)};
+            series_add(&series, points[i]);
         }
         assert_true(series.length <= SERIES_SLOTS_MAX);
         series_thin(&series, limit);
         assert_in_range(series.length, 1, limit);
-        qsort(readings, count, sizeof *readings, earliest_first);
-        check_slots(&series, readings, count);
+        qsort(points, count, sizeof *points, earliest_first);
+        check_slots(&series, points, count);
         series_free(&series);
     }
 }
@@ -75,7 +75,7 @@ TEST(thinning_keeps_the_extremes_and_the_sum_of_every_stretch) {
 TEST(thinning_goes_no_further_than_it_must) {
     struct series series = {0};
     for (int64_t time = 0; time < 1000; time++)
-        series_add(&series, (struct reading){time / 2, 1});
+        series_add(&series, (struct point){time / 2, 1});
     series_thin(&series, 1000);
     assert_int_equal(series.length, 1000);
     series_thin(&series, 499);

@@ -3,8 +3,11 @@
 #ifndef GCS_LAYOUTS_FAMILIAR_H
 #define GCS_LAYOUTS_FAMILIAR_H
 
+#include <stdio.h>
+
 #include "core/clock.h"
-#include "core/layout.h"
+#include "core/format.h"
+#include "core/report.h"
 
 void gcs_print_racket(FILE *out, const struct gcs_report *report, struct gcs_style style);
 void gcs_print_mlton(FILE *out, const struct gcs_report *report, struct gcs_style style);

@@ -4,12 +4,9 @@
 #include "core/layouts/familiar.h"
 
 static int64_t calendar_time(const struct gcs_process *process, const struct gcs_event *event) {
-    if (gcs_event_has(event, GCS_UNIX_TIME) || !gcs_event_has(event, GCS_TIME) ||
-        !process->has_unix_offset)
-        return gcs_event_get(event, GCS_UNIX_TIME);
-    int64_t time = event->values[GCS_TIME];
-    return process->unix_offset < 0 ? time + process->unix_offset
-                                    : gcs_add(time, process->unix_offset);
+    return gcs_event_has(event, GCS_UNIX_TIME)
+               ? event->values[GCS_UNIX_TIME]
+               : gcs_process_unix_time(process, gcs_event_get(event, GCS_TIME));
 }
 
 // A double cannot hold today's date to the microsecond and round it too.

@@ -2,6 +2,7 @@
 #include <locale.h>
 
 #include "core/layouts/familiar.h"
+#include "core/path.h"
 
 // With no `locale`, as when the user's is not installed, numbers are written as in the C locale.
 static struct gcs_string local_number(locale_t locale, double number, int decimals) {

@@ -1,5 +1,6 @@
 // The report of MLton's gc-summary.
 #include "core/layouts/familiar.h"
+#include "core/path.h"
 
 // A major kind of another name goes by what it did: either it moved survivors or it marked them.
 static bool is_copying_row(const struct gcs_kind *kind) {

@@ -107,8 +107,8 @@ static void write_distribution(FILE *out, const struct gcs_distribution *pauses)
     close_rows(&rows);
 }
 
-static void add_reading(struct rows *rows, struct reading reading, int64_t origin) {
-    add_row(rows, (int64_t[]){gcs_excess(reading.time, origin), reading.value}, 2);
+static void add_point(struct rows *rows, struct point point, int64_t origin) {
+    add_row(rows, (int64_t[]){gcs_excess(point.time, origin), point.value}, 2);
 }
 
 static void add_longest(struct rows *rows, const struct slot *slot, int64_t origin) {
@@ -119,13 +119,13 @@ static void add_longest(struct rows *rows, const struct slot *slot, int64_t orig
 
 static void add_extremes(struct rows *rows, const struct slot *slot, int64_t origin) {
     bool rises = slot->lowest.time < slot->highest.time;
-    add_reading(rows, rises ? slot->lowest : slot->highest, origin);
+    add_point(rows, rises ? slot->lowest : slot->highest, origin);
     if (slot->lowest.value != slot->highest.value)
-        add_reading(rows, rises ? slot->highest : slot->lowest, origin);
+        add_point(rows, rises ? slot->highest : slot->lowest, origin);
 }
 
 static void add_sum(struct rows *rows, const struct slot *slot, int64_t origin) {
-    add_reading(rows, (struct reading){slot->last_time, slot->sum}, origin);
+    add_point(rows, (struct point){slot->last_time, slot->sum}, origin);
 }
 
 typedef void slot_writer(struct rows *rows, const struct slot *slot, int64_t origin);
