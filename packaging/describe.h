@@ -2,7 +2,11 @@
 #ifndef PACKAGING_DESCRIBE_H
 #define PACKAGING_DESCRIBE_H
 
+#include <stdio.h>
+
 #include "cli/arguments.h"
+#include "core/field.h"
+#include "core/text.h"
 
 struct options {
     struct option_row rows[OPTIONS_MAX];

@@ -134,3 +134,20 @@ check_change() {
     wait $!
     check '[.subjects[].runs] == [1, 1]'
 }
+
+@test "compare: every run reads the whole of an input that is a file, and none of a pipe" {
+    printf 'skipped\nline\n' >input
+    { read -r && compare -n 1 'cat >>seen' 'cat >>seen'; } <input
+    [[ $(<seen) == $'line\nline\nline\nline' ]]
+    echo line | compare -n 1 'cat >>piped' true
+    [[ ! -s piped ]]
+}
+
+@test "compare: a closed pipe costs no other output" {
+    local status=0
+    mkfifo pipe
+    # shellcheck disable=SC2094 # it is opened for reading only so that it can be for writing
+    "$GCSTATS" compare -n 1 --json report.json true true 4<>pipe >pipe 4<&- || status=$?
+    ((status == 125))
+    check '[.subjects[].runs] == [1, 1]'
+}

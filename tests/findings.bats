@@ -47,6 +47,18 @@ does_not_find() {
     finds long_pauses
 }
 
+@test "findings: they are written as the figures around them are" {
+    local number
+    for ((number = 1; number <= 30; number++)); do
+        echo "[$number.000s][info][gc] GC($number) Pause Young 8M->1M(64M) $((number / 30 * 200)).050ms"
+    done >gc.log
+    "$GCSTATS" read --json report.json gc.log | grep 'nine in ten took 50.0 µs or less'
+    check 'p.findings[0].text | test("50.0 µs")'
+    LC_ALL=C "$GCSTATS" read gc.log >report.txt
+    grep 'nine in ten took 50.0 us or less' report.txt
+    iconv -f ASCII -t ASCII report.txt
+}
+
 @test "findings: explicit collections that cost much, but not a single one" {
     need ruby
     by_cpu_clock observe ruby -e '3.times { GC.start }; GC.start until GC.stat(:time) > 400'

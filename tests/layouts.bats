@@ -43,3 +43,12 @@ use_locale() {
         and near(truth.distr_latency["50.0000"] * 1e6; p.pauses.p50_ns; 0; 1)
         and truth.collections.minor == minors and truth.collections.major == majors'
 }
+
+@test "what a layout has no place for is said on stderr" {
+    embed embedder embedder.c
+    OWN_CLOCK=1 "$GCSTATS" -o report.json --layout olly-json ./embedder collect 2>errors
+    check '.gc_time == null'
+    grep -q 'Not observed: .* clock' errors
+    "$GCSTATS" -o report.json --layout olly-json ./embedder collect 2>errors
+    [[ ! -s errors ]]
+}

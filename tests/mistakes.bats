@@ -50,3 +50,17 @@ load support/common
     run -125 "$GCSTATS" read file --nonsense=1
     [[ $output == *"unknown option --nonsense=1;"* ]]
 }
+
+@test "mistakes: an option without its FILE does not take the first of several logs for it" {
+    local first
+    cp "$FIXTURES/go/go1.26.log" gc.log.1
+    for first in gc.log gc.log.0; do
+        cp gc.log.1 "$first"
+        run -125 "$GCSTATS" read --json "$first" gc.log.1
+        [[ $output == "gcstats: will not write over the log $first;"* ]]
+        cmp "$first" gc.log.1
+    done
+    echo earlier | tee report.log >gc.log.json
+    "$GCSTATS" read -o report.log --json gc.log.json gc.log
+    jq -e .processes gc.log.json
+}

@@ -113,3 +113,31 @@ assert not [cell for row in csv.reader(open("report.csv")) for cell in row if ce
         rm report.json
     done
 }
+
+@test "outputs: one that the program removes is put back, or else reported" {
+    allocate
+    observe --csv report.csv sh -c "${ALLOCATE[*]} 20; rm report.*"
+    check "p.collections.count == $(wc -l <report.csv) - 1"
+    grep -q 'bytes allocated' report.txt
+    mkdir folder
+    run -125 "$GCSTATS" -q --json folder/report.json rm -r folder
+    [[ $output == "gcstats: cannot write to folder/report.json: No such file or directory" ]]
+}
+
+@test "outputs: commands are cut so that the text fits 80 columns, or its terminal" {
+    allocate
+    need script
+    local command="${ALLOCATE[*]} 20 $(seq -s ' ' 60)"
+    observe sh -c "$command; $command"
+    grep -qE '^ +[0-9]+ +chez .* chezscheme .*\.\.\.$' report.txt
+    (($(wc -L <report.txt) == 80))
+    TERM=dumb script -qec "stty cols 120; '$GCSTATS' sh -c '$command; $command'" screen </dev/null >wide
+    (($(wc -L <wide) == 120))
+}
+
+@test "outputs: the text marks a rate of allocation that start-up inflates" {
+    allocate
+    observe "${ALLOCATE[@]}" 0
+    check 'p.time.init.cpu_ns > p.time.mut.cpu_ns'
+    grep -q 'Alloc rate ≤' report.txt
+}

@@ -14,14 +14,17 @@ struct evidence {
     const struct gcs_report *report;
     const struct gcs_figures *figures;
     const struct trend *trend;
+    struct gcs_style style;
 };
 
 #define SAY(finding, ...) (snprintf((finding)->text, sizeof(finding)->text, __VA_ARGS__) > 0)
 
-static const struct gcs_style ascii = {0};
+static struct gcs_string duration(const struct evidence *evidence, int64_t nanoseconds) {
+    return gcs_format_duration(nanoseconds, evidence->style);
+}
 
-static struct gcs_string duration(int64_t nanoseconds) {
-    return gcs_format_duration(nanoseconds, ascii);
+static struct gcs_string figure(const struct evidence *evidence, enum gcs_field field) {
+    return gcs_format_field(evidence->figures, field, evidence->style);
 }
 
 // Whether a figure is at least `threshold`, and is not merely a ceiling.
@@ -62,8 +65,8 @@ static bool find_repeated_full(struct finding *finding, const struct evidence *e
     const struct streak *streak = &evidence->trend->worst_streak;
     return streak->count >= 5 && streak->paused >= NOTICEABLE &&
            SAY(finding, "%s full collections ran back to back, and took %s of %s.",
-               gcs_format_whole(streak->count).text, duration(streak->paused).text,
-               duration(gcs_max(streak->end - streak->start, streak->paused)).text);
+               gcs_format_whole(streak->count).text, duration(evidence, streak->paused).text,
+               duration(evidence, gcs_max(streak->end - streak->start, streak->paused)).text);
 }
 
 static bool find_forced(struct finding *finding, const struct evidence *evidence) {
@@ -72,7 +75,8 @@ static bool find_forced(struct finding *finding, const struct evidence *evidence
     return trend->forced_count >= 3 && trend->forced_time >= NOTICEABLE && total > 0 &&
            trend->forced_time >= total / 10 &&
            SAY(finding, "The program asked for %s collections, which took %s, or %s of the run.",
-               gcs_format_whole(trend->forced_count).text, duration(trend->forced_time).text,
+               gcs_format_whole(trend->forced_count).text,
+               duration(evidence, trend->forced_time).text,
                gcs_format_share((double)trend->forced_time / (double)total).text);
 }
 
@@ -86,15 +90,15 @@ static bool find_high_share(struct finding *finding, const struct evidence *evid
     if (reaches(figures, GCS_GC_ELAPSED_SHARE, 0.25) &&
         reaches(figures, GCS_GC_ELAPSED, NOTICEABLE) && cpu_agrees && !is_forced)
         return SAY(finding, "The collector paused the program for %s of the run%s (%s).",
-                   gcs_format_field(figures, GCS_GC_ELAPSED_SHARE, ascii).text,
+                   figure(evidence, GCS_GC_ELAPSED_SHARE).text,
                    gcs_init_is_long(figures) ? " after INIT" : "",
-                   gcs_format_field(figures, GCS_GC_ELAPSED, ascii).text);
+                   figure(evidence, GCS_GC_ELAPSED).text);
     double cpu = gcs_real(figures, GCS_TOTAL_CPU);
     return cpu > 0 && reaches(figures, GCS_CONCURRENT_CPU, 0.25 * cpu) &&
            reaches(figures, GCS_CONCURRENT_CPU, NOTICEABLE) &&
            SAY(finding, "The collector took %s of the CPU time (%s) beside the running program.",
                gcs_format_share(gcs_real(figures, GCS_CONCURRENT_CPU) / cpu).text,
-               gcs_format_field(figures, GCS_CONCURRENT_CPU, ascii).text);
+               figure(evidence, GCS_CONCURRENT_CPU).text);
 }
 
 static bool find_high_promotion(struct finding *finding, const struct evidence *evidence) {
@@ -104,8 +108,8 @@ static bool find_high_promotion(struct finding *finding, const struct evidence *
            reaches(figures, GCS_GC_ELAPSED_SHARE, 0.1) &&
            reaches(figures, GCS_GC_ELAPSED, NOTICEABLE) &&
            SAY(finding, "%s of what was allocated (%s) outlived the young generation.",
-               gcs_format_field(figures, GCS_PROMOTED_SHARE, ascii).text,
-               gcs_format_field(figures, GCS_BYTES_PROMOTED, ascii).text);
+               figure(evidence, GCS_PROMOTED_SHARE).text,
+               figure(evidence, GCS_BYTES_PROMOTED).text);
 }
 
 static bool find_outliers(struct finding *finding, const struct evidence *evidence) {
@@ -119,7 +123,8 @@ static bool find_outliers(struct finding *finding, const struct evidence *eviden
     return pauses->moments.count >= 20 && count > 0 &&
            SAY(finding, "%s of %s pauses took %s%s, while nine in ten took %s or less.",
                gcs_format_whole(count).text, gcs_format_whole(pauses->moments.count).text,
-               count > 1 ? "up to " : "", duration(pauses->moments.max).text, duration(usual).text);
+               count > 1 ? "up to " : "", duration(evidence, pauses->moments.max).text,
+               duration(evidence, usual).text);
 }
 
 size_t findings_of(struct finding findings[FINDINGS_MAX], const struct gcs_report *report,
@@ -138,11 +143,16 @@ size_t findings_of(struct finding findings[FINDINGS_MAX], const struct gcs_repor
         {"high_promotion", find_high_promotion, advice.high_promotion},
         {"long_pauses", find_outliers, advice.long_pauses},
     };
-    struct evidence evidence = {report, &report->total.figures, trend};
+    struct evidence in_ascii = {report, &report->total.figures, trend, {.unicode = false}};
+    struct evidence in_unicode = {report, &report->total.figures, trend, {.unicode = true}};
     size_t count = 0;
     for (size_t i = 0; i < FINDINGS_MAX && !report->unobserved; i++) {
-        findings[count] = (struct finding){.name = rules[i].name, .advice = rules[i].advice};
-        count += rules[i].find(&findings[count], &evidence);
+        struct finding *finding = &findings[count];
+        *finding = (struct finding){.name = rules[i].name, .advice = rules[i].advice};
+        if (!rules[i].find(finding, &in_ascii))
+            continue;
+        memcpy(finding->ascii_text, finding->text, sizeof finding->text);
+        count += rules[i].find(finding, &in_unicode);
     }
     return count;
 }

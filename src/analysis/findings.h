@@ -11,9 +11,10 @@
 enum { FINDINGS_MAX = 6 };
 
 struct finding {
-    const char *name;   // for scripts: "high_gc_share"
-    char text[200];     // a sentence with the figure, in ASCII
-    const char *advice; // a lower-case clause; may be NULL
+    const char *name;     // for scripts: "high_gc_share"
+    char text[200];       // a sentence with the figure
+    char ascii_text[200]; // the same, for a terminal that has no more
+    const char *advice;   // a lower-case clause; may be NULL
 };
 
 // Returns how many there are, the most telling first.

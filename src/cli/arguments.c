@@ -2,12 +2,10 @@
 
 #include <ctype.h>
 #include <getopt.h>
-#include <langinfo.h>
 #include <stdlib.h>
 
 #include "output/output.h"
 #include "system/memory.h"
-#include "system/terminal.h"
 
 static const struct option_row report_options[] = {
     {"output", 'o', "FILE", "write the text report to FILE"},
@@ -129,15 +127,4 @@ bool option_given(const struct arguments *arguments, const char *name) {
 const char *option_value(const struct arguments *arguments, const char *name) {
     const struct given_option *option = last_given(arguments, name);
     return option ? option->value : NULL;
-}
-
-struct gcs_style style_for(const struct arguments *arguments, FILE *file) {
-    struct gcs_style style = {.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0};
-    const char *when = option_value(arguments, "color");
-    const char *no_colour = getenv("NO_COLOR");
-    if (when && strcmp(when, "auto") != 0)
-        style.colour = strcmp(when, "always") == 0;
-    else
-        style.colour = takes_terminal_codes(file) && !(no_colour && no_colour[0]);
-    return style;
 }

@@ -2,10 +2,7 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include <stdio.h>
-
 #include "cli/command.h"
-#include "core/format.h"
 
 enum { OPTIONS_MAX = 48 };
 
@@ -33,8 +30,5 @@ bool option_given(const struct arguments *arguments, const char *name);
 
 // The last value given, or NULL.
 const char *option_value(const struct arguments *arguments, const char *name);
-
-// How to write to `file`, by --color, NO_COLOR, the terminal and the locale.
-struct gcs_style style_for(const struct arguments *arguments, FILE *file);
 
 #endif

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "cli/documents.h"
+#include "cli/style.h"
 #include "core/clock.h"
+#include "output/captured.h"
 #include "output/comparison.h"
 #include "source/operand.h"
 #include "system/memory.h"
@@ -136,6 +138,7 @@ static int compare(const struct arguments *arguments, struct problem *problem) {
     struct contest contest = {.runs = DEFAULT_RUNS, .warmup = DEFAULT_WARMUP};
     comparison_init(&contest.comparison, arguments->operands, arguments->operand_count);
     trials_begin(&contest.trials);
+    destinations_survive_failed_writes();
     if (read_options(&contest, arguments, problem) && prepare_subjects(&contest, problem))
         run_rounds(&contest, problem);
     contest.comparison.interrupted = contest.trials.interruption != 0;

@@ -1,5 +1,7 @@
 #include "cli/documents.h"
 
+#include <string.h>
+
 static bool check_distinct(const struct destination *files, size_t index, struct problem *problem) {
     for (size_t i = 0; i < index; i++)
         if (files[i].file && (files[i].file == files[index].file ||
@@ -30,14 +32,4 @@ bool documents_open(struct destination *files, const char *const *options, size_
 void documents_close(struct destination *files, size_t count, struct problem *problem) {
     for (size_t i = 0; i < count; i++)
         destination_close(&files[i], problem);
-}
-
-void print_captured_output(const char *output) {
-    while (*output) {
-        size_t length = strcspn(output, "\n\t");
-        char safe[1024];
-        fputs(gcs_printable(safe, sizeof safe, (struct gcs_text){output, length}), stderr);
-        fputc(output[length] ? output[length] : '\n', stderr);
-        output += length + (output[length] != '\0');
-    }
 }

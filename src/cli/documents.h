@@ -13,7 +13,4 @@ bool documents_open(struct destination *files, const char *const *options, size_
 
 void documents_close(struct destination *files, size_t count, struct problem *problem);
 
-// Shows the end of what a failed command printed, with nothing in it that a terminal would obey.
-void print_captured_output(const char *output);
-
 #endif

@@ -8,6 +8,7 @@
 
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "cli/style.h"
 
 // Keeps a file of ours from landing on a standard descriptor that is closed. The program still
 // finds it closed.
@@ -26,7 +27,7 @@ static int dispatch(int argc, char **argv, struct problem *problem) {
     if (!arguments_parse(&arguments, command, argc - skipped, argv + skipped, problem))
         status = STATUS_ERROR;
     else if (option_given(&arguments, "help"))
-        print_help(stdout, command);
+        print_help(stdout, command, style_for(&arguments, stdout));
     else if (option_given(&arguments, "version"))
         puts("gcstats " GCSTATS_VERSION);
     else

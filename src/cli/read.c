@@ -1,7 +1,7 @@
 // gcstats read FILE...
 #include "source/log/read.h"
 
-#include <signal.h>
+#include <fnmatch.h>
 
 #include "cli/reporting.h"
 #include "core/process.h"
@@ -36,13 +36,18 @@ static bool parse_window(const struct arguments *arguments, struct log_request *
            request->from.time < request->to.time || fail(problem, "--from must come before --to");
 }
 
-// One output that cannot be written must not cost the others.
-static void survive_failed_writes(void) {
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGPIPE);
-    sigaddset(&set, SIGXFSZ);
-    sigprocmask(SIG_BLOCK, &set, NULL);
+// In `--json *.log`, the option has taken the first log for its FILE.
+static bool spares_logs(const struct reporting *reporting, struct problem *problem) {
+    static const char *const log_names[] = {"*.log", "*.log.[0-9]*", "*.log.gz"};
+    for (size_t i = 0; i < reporting->output_count; i++) {
+        const struct output *output = &reporting->outputs[i];
+        const struct destination *file = &output->destination;
+        for (size_t j = 0; output->format->option && j < GCS_COUNT_OF(log_names); j++)
+            if (file->status.st_size > 0 && fnmatch(log_names[j], file->path, 0) == 0)
+                return fail(problem, "will not write over the log %s; --%s needs a FILE of its own",
+                            file->path, output->format->option);
+    }
+    return true;
 }
 
 static int read_files(const struct arguments *arguments, struct problem *problem) {
@@ -56,8 +61,9 @@ static int read_files(const struct arguments *arguments, struct problem *problem
         fail(problem, "read takes a FILE, or - for standard input");
     if (has_failed(problem) || !parse_window(arguments, &reading.request, problem))
         return STATUS_ERROR;
-    survive_failed_writes();
-    if (reporting_open(&reading.reporting, arguments, stdout, problem)) {
+    destinations_survive_failed_writes();
+    if (reporting_open(&reading.reporting, arguments, stdout, problem) &&
+        spares_logs(&reading.reporting, problem)) {
         if (follows)
             reporting_show_live_view(&reading.reporting);
         read_logs(&reading.request, &reading.reporting.audience, problem);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "cli/style.h"
 #include "core/clock.h"
 #include "output/budget.h"
 #include "output/json.h"

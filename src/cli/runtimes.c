@@ -1,5 +1,5 @@
 // gcstats runtimes
-#include "cli/arguments.h"
+#include "cli/style.h"
 #include "output/support.h"
 
 static int list_runtimes(const struct arguments *arguments, struct problem *problem) {

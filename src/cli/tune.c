@@ -3,7 +3,9 @@
 
 #include "analysis/invocation.h"
 #include "cli/documents.h"
+#include "cli/style.h"
 #include "core/clock.h"
+#include "output/captured.h"
 #include "output/tuning.h"
 #include "runtimes/table.h"
 #include "source/trial.h"
@@ -77,6 +79,7 @@ static void search(struct session *session, struct problem *problem) {
             time.text);
     fflush(stderr);
     trials_begin(&session->trials);
+    destinations_survive_failed_writes();
     session->progress = progress_start(0);
     tuning_search(tuning, runtime_named);
     progress_clear(&session->progress);

@@ -31,10 +31,15 @@ static const char *signal_name(int64_t number) {
     static const struct {
         int number;
         const char *name;
-    } names[] = {{SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"},
-                 {SIGILL, "SIGILL"},   {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                 {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"},
-                 {SIGPIPE, "SIGPIPE"}, {SIGALRM, "SIGALRM"}, {SIGTERM, "SIGTERM"}};
+    } names[] = {
+#define SIGNAL_ROW(name) {name, #name}
+        SIGNAL_ROW(SIGHUP),  SIGNAL_ROW(SIGINT),  SIGNAL_ROW(SIGQUIT), SIGNAL_ROW(SIGILL),
+        SIGNAL_ROW(SIGTRAP), SIGNAL_ROW(SIGABRT), SIGNAL_ROW(SIGBUS),  SIGNAL_ROW(SIGFPE),
+        SIGNAL_ROW(SIGKILL), SIGNAL_ROW(SIGUSR1), SIGNAL_ROW(SIGSEGV), SIGNAL_ROW(SIGUSR2),
+        SIGNAL_ROW(SIGPIPE), SIGNAL_ROW(SIGALRM), SIGNAL_ROW(SIGTERM), SIGNAL_ROW(SIGXCPU),
+        SIGNAL_ROW(SIGXFSZ), SIGNAL_ROW(SIGSYS),
+#undef SIGNAL_ROW
+    };
     for (size_t i = 0; i < GCS_COUNT_OF(names); i++)
         if (names[i].number == number)
             return names[i].name;

@@ -7,6 +7,7 @@
 struct gcs_style {
     bool colour;
     bool unicode;
+    size_t width; // of the terminal; 0 if there is none
 };
 
 // Returned by value, so that a call can stand in a printf: gcs_format_size(n).text.

@@ -6,7 +6,11 @@
 
 #include "core/format.h"
 
-enum { GCS_GRID_COLUMNS_MAX = 16, GCS_PAGE_WIDTH = 80 };
+enum { GCS_GRID_COLUMNS_MAX = 16, GCS_PAGE_WIDTH = 80, GCS_CUT_TEXT_MAX = 255 };
+
+// What is left of a line for text that can be cut, when other things take `used` columns of it. It
+// is never too little to be of use, and at most GCS_CUT_TEXT_MAX.
+size_t gcs_room_beside(size_t used, struct gcs_style style);
 
 struct gcs_column {
     const char *heading; // NULL in every column leaves out the row of headings
@@ -14,10 +18,11 @@ struct gcs_column {
     size_t width;        // at least
 };
 
-// Set `columns` and `column_count`, and leave the rest zero.
+// Set the first three, and leave the rest zero.
 struct gcs_grid {
     const struct gcs_column *columns;
     size_t column_count;
+    bool cuts_last; // the last column is cut to fit the line
     char **cells;
     size_t cell_count, capacity;
     bool failed;
@@ -47,6 +52,6 @@ size_t gcs_items_room(const struct gcs_items *line);
 void gcs_items_end(struct gcs_items *line, const char *next);
 
 // Prints any text safely, wrapped at spaces, after `lead` and with later lines indented as far.
-void gcs_print_wrapped(FILE *out, const char *lead, const char *text);
+void gcs_print_wrapped(FILE *out, const char *lead, const char *text, struct gcs_style style);
 
 #endif

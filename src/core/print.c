@@ -7,26 +7,35 @@
 
 enum { NUMBER_COLUMN = 17, CAUSES_SHOWN = 6, THREADS_SHOWN = 32, BARS_MIN = 6, BARS_MAX = 12 };
 
-static void print_if_known(FILE *out, const char *before, const char *text, const char *after) {
-    char safe[128];
-    if (text && text[0])
-        fprintf(out, "%s%s%s", before, gcs_printable(safe, sizeof safe, gcs_text_of(text)), after);
+// Returns the width of what it printed.
+static size_t print_if_known(FILE *out, const char *before, const char *text, const char *after) {
+    char safe[GCS_CUT_TEXT_MAX + 1];
+    if (!text || !text[0])
+        return 0;
+    fprintf(out, "%s%s%s", before, gcs_printable(safe, sizeof safe, gcs_text_of(text)), after);
+    return strlen(before) + gcs_text_width(safe) + strlen(after);
 }
 
 static void print_heading(FILE *out, const struct gcs_report *report, struct gcs_style style) {
-    fputs(gcs_bold(style), out);
-    print_if_known(out, "", report->runtime ? report->runtime : "process", "");
-    print_if_known(out, " ", report->version, "");
-    print_if_known(out, " (", report->collector, ")");
-    fputs(gcs_plain(style), out);
-    char command[44];
-    print_if_known(out, "   ",
-                   report->file ? report->file : gcs_command_line(command, sizeof command, report),
-                   "");
+    static const char gap[] = "   ";
+    struct gcs_string status = gcs_format_status(report);
+    struct gcs_string pid = {""};
     if (report->pid >= 0)
-        fprintf(out, "   %spid %" PRId64 "%s", gcs_dim(style), report->pid, gcs_plain(style));
-    fputs(report->signal >= 0 || report->exit_code > 0 ? gcs_alert(style) : gcs_dim(style), out);
-    print_if_known(out, "   ", gcs_format_status(report).text, "");
+        snprintf(pid.text, sizeof pid.text, "pid %" PRId64, report->pid);
+    size_t used = 3 * strlen(gap) + strlen(pid.text) + strlen(status.text);
+    fputs(gcs_bold(style), out);
+    used += print_if_known(out, "", report->runtime ? report->runtime : "process", "");
+    used += print_if_known(out, " ", report->version, "");
+    used += print_if_known(out, " (", report->collector, ")");
+    fputs(gcs_plain(style), out);
+    char command[GCS_CUT_TEXT_MAX + 1];
+    gcs_command_line(command, gcs_room_beside(used, style) + 1, report);
+    print_if_known(out, gap, report->file ? report->file : command, "");
+    fputs(gcs_dim(style), out);
+    print_if_known(out, gap, pid.text, "");
+    if (report->signal >= 0 || report->exit_code > 0)
+        fprintf(out, "%s%s", gcs_plain(style), gcs_alert(style));
+    print_if_known(out, gap, status.text, "");
     fprintf(out, "%s\n", gcs_plain(style));
 }
 
@@ -313,23 +322,27 @@ static void print_rates(FILE *out, const struct gcs_figures *figures, struct gcs
     if (rate) {
         struct gcs_string size =
             gcs_format_unit(gcs_real(figures, GCS_ALLOCATION_RATE), GCS_BYTES, style);
+        // What INIT allocated is in the rate too, and can be most of it.
+        bool is_inflated = gcs_whole(figures, GCS_INIT_CPU) > gcs_whole(figures, GCS_MUT_CPU) &&
+                           gcs_has(figures, GCS_MUT_CPU);
+        enum gcs_accuracy accuracy = gcs_accuracy_combine(
+            figures->accuracy[GCS_ALLOCATION_RATE], is_inflated ? GCS_UPPER_BOUND : GCS_EXACT);
         fprintf(out, "  Alloc rate %s per MUT second%s",
-                gcs_format_marked(size, figures->accuracy[GCS_ALLOCATION_RATE], style).text,
-                productivity ? "  " : "");
+                gcs_format_marked(size, accuracy, style).text, productivity ? "  " : "");
     }
     if (productivity)
         fprintf(out, "  Productivity %s", gcs_format_field(figures, GCS_PRODUCTIVITY, style).text);
     fputc('\n', out);
 }
 
-static void print_notes(FILE *out, const struct gcs_report *report, struct gcs_style style) {
+void gcs_print_notes(FILE *out, const struct gcs_report *report, struct gcs_style style) {
     // A saved log seldom holds the end of its run, so that is not worth a warning.
     bool cut_short = !report->finished && !report->unobserved && !report->file;
     if (!cut_short && !report->unobserved && report->lost_events == 0 && report->note_count == 0)
         return;
     fprintf(out, "\n%s", gcs_alert(style));
     if (report->unobserved)
-        gcs_print_wrapped(out, "  Not observed: ", report->unobserved);
+        gcs_print_wrapped(out, "  Not observed: ", report->unobserved, style);
     if (cut_short)
         fputs("  Incomplete: the runtime's end was not seen; figures run to the last event.\n",
               out);
@@ -338,7 +351,7 @@ static void print_notes(FILE *out, const struct gcs_report *report, struct gcs_s
                 gcs_format_whole(report->lost_events).text);
     fprintf(out, "%s%s", gcs_plain(style), gcs_dim(style));
     for (size_t i = 0; i < report->note_count; i++)
-        gcs_print_wrapped(out, "  Note: ", report->notes[i]);
+        gcs_print_wrapped(out, "  Note: ", report->notes[i], style);
     fputs(gcs_plain(style), out);
 }
 
@@ -353,5 +366,5 @@ void gcs_print_report(FILE *out, const struct gcs_report *report, struct gcs_sty
     }
     print_times(out, &report->total.figures, style);
     print_rates(out, &report->total.figures, style);
-    print_notes(out, report, style);
+    gcs_print_notes(out, report, style);
 }

@@ -9,4 +9,7 @@
 
 void gcs_print_report(FILE *out, const struct gcs_report *report, struct gcs_style style);
 
+// Its last lines alone: what is missing from the figures, and why.
+void gcs_print_notes(FILE *out, const struct gcs_report *report, struct gcs_style style);
+
 #endif

@@ -80,6 +80,15 @@ static void add_identity(struct line *line, const struct gcs_process *process,
     add_spaces(line, 4 - (line->end - number));
 }
 
+// So that the columns stay in line, as far as the kinds have been declared.
+static int64_t kind_width(const struct gcs_summary *summary) {
+    enum { LEAST = 7, MOST = 14 };
+    int64_t width = LEAST;
+    for (size_t i = 0; i < summary->kind_count; i++)
+        width = gcs_max(width, summary->kind_names[i].length);
+    return gcs_min(width, MOST);
+}
+
 void print_collection_line(FILE *out, const struct gcs_process *process,
                            const struct gcs_event *collection, struct gcs_style style) {
     struct line line;
@@ -89,7 +98,7 @@ void print_collection_line(FILE *out, const struct gcs_process *process,
     add_string(&line, gcs_plain(style));
     LINE_ADD(&line, " ");
     add_string(&line, collection->flags & GCS_MAJOR ? gcs_bold(style) : "");
-    add_spaces(&line, 7 - add_printable(&line, collection->name));
+    add_spaces(&line, kind_width(&process->total) - add_printable(&line, collection->name));
     add_string(&line, gcs_plain(style));
     add_right(&line, " ", gcs_format_duration(gcs_event_get(collection, GCS_ELAPSED), style),
               process->accuracy[GCS_PAUSES_TOTAL] == GCS_COARSE);

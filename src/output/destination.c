@@ -2,14 +2,25 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "system/executable.h"
 #include "system/memory.h"
 
 enum { BUFFER_SIZE = 128 * 1024 };
+
+void destinations_survive_failed_writes(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGPIPE);
+    sigaddset(&set, SIGXFSZ);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+}
 
 void destination_use_standard(struct destination *destination, FILE *file) {
     *destination =
@@ -140,10 +151,31 @@ void destination_flush(struct destination *destination) {
     note_failure(destination, fflush(destination->file) != 0 || ferror(destination->file));
 }
 
+// The program may have removed the file, as `make clean` would. Then only our descriptor has it.
+static void restore_if_removed(struct destination *destination) {
+    int file = fileno(destination->file);
+    struct stat now;
+    if (!S_ISREG(destination->status.st_mode) || destination->status.st_nlink == 0 ||
+        fstat(file, &now) != 0 || now.st_nlink > 0)
+        return;
+    char *own_name = format_text("/proc/self/fd/%d", file);
+    int from = open(own_name, O_RDONLY | O_CLOEXEC);
+    int to = open(destination->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, now.st_mode & 0777);
+    ssize_t copied = from < 0 || to < 0 ? -1 : 1;
+    while (copied > 0)
+        copied = sendfile(to, from, NULL, INT_MAX);
+    note_failure(destination, copied < 0);
+    note_failure(destination, to >= 0 && close(to) != 0);
+    close(from);
+    free(own_name);
+}
+
 bool destination_close(struct destination *destination, struct problem *problem) {
     if (!destination->file)
         return true;
     destination_flush(destination);
+    if (destination->begun && !destination->is_standard && !destination->replaced_path)
+        restore_if_removed(destination);
     if (!destination->is_standard)
         note_failure(destination, fclose(destination->file) != 0);
     destination->file = NULL;

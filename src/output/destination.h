@@ -22,6 +22,10 @@ struct destination {
     int error; // the errno of the first failed write
 };
 
+// Makes a closed pipe or a limit on file size an error, not a signal that would cost the other
+// outputs. A program that is started later must be given the signal mask from before.
+void destinations_survive_failed_writes(void);
+
 // "-" is stdout.
 bool destination_open(struct destination *destination, const char *path, bool appends,
                       struct problem *problem);
@@ -47,7 +51,8 @@ void destination_finish_version(struct destination *destination, FILE *version);
 
 void destination_flush(struct destination *destination);
 
-// False if any write failed. A file that was created and never begun is removed again.
+// False if any write failed. A file that was created and never begun is removed again, and one that
+// was removed meanwhile is put back.
 bool destination_close(struct destination *destination, struct problem *problem);
 
 #endif

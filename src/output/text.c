@@ -4,6 +4,7 @@
 
 #include "core/command_text.h"
 #include "core/grid.h"
+#include "core/print.h"
 #include "output/collection_line.h"
 #include "output/output.h"
 
@@ -25,13 +26,18 @@ static void print_command(FILE *out, const struct gcs_report *command, struct gc
     const struct gcs_figures *figures = &command->total.figures;
     if (!gcs_has(figures, GCS_TOTAL_CPU))
         return;
-    char line[48];
-    fprintf(out, "%s%s%s   %s   %s elapsed   %s cpu   %s max RSS\n", gcs_bold(style),
-            gcs_command_line(line, sizeof line, command), gcs_plain(style),
-            gcs_format_status(command).text,
-            gcs_format_field(figures, GCS_TOTAL_ELAPSED, style).text,
-            gcs_format_field(figures, GCS_TOTAL_CPU, style).text,
-            gcs_format_field(figures, GCS_BYTES_MAX_RSS, style).text);
+    char costs[5 * sizeof(struct gcs_string)];
+    snprintf(costs, sizeof costs, "%s   %s elapsed   %s cpu   %s max RSS",
+             gcs_format_status(command).text,
+             gcs_format_field(figures, GCS_TOTAL_ELAPSED, style).text,
+             gcs_format_field(figures, GCS_TOTAL_CPU, style).text,
+             gcs_format_field(figures, GCS_BYTES_MAX_RSS, style).text);
+    char line[GCS_CUT_TEXT_MAX + 1];
+    size_t width = gcs_room_beside(0, style);
+    gcs_command_line(line, width + 1, command);
+    bool fits = gcs_text_width(line) + 3 + gcs_text_width(costs) <= width;
+    fprintf(out, "%s%s%s%s%s\n", gcs_bold(style), line, gcs_plain(style), fits ? "   " : "\n  ",
+            costs);
 }
 
 static void add_process_row(struct gcs_grid *grid, const struct gcs_report *report,
@@ -46,13 +52,14 @@ static void add_process_row(struct gcs_grid *grid, const struct gcs_report *repo
     gcs_grid_add(grid, report->runtime ? report->runtime : "-");
     for (size_t i = 0; i < GCS_COUNT_OF(fields); i++)
         gcs_grid_add(grid, gcs_format_field(&report->total.figures, fields[i], style).text);
-    char command[36];
+    char command[GCS_CUT_TEXT_MAX + 1];
     gcs_grid_add(grid,
                  report->file ? report->file : gcs_command_line(command, sizeof command, report));
 }
 
 // Each reason once, however many processes share it.
-static void print_unobserved(FILE *out, const struct run_process **sorted, size_t count) {
+static void print_unobserved(FILE *out, const struct run_process **sorted, size_t count,
+                             struct gcs_style style) {
     enum { REASONS_MAX = 8 };
     const struct gcs_report *shown[REASONS_MAX];
     size_t shown_count = 0;
@@ -67,7 +74,7 @@ static void print_unobserved(FILE *out, const struct run_process **sorted, size_
         char lead[48] = "  Not observed: ";
         if (report->pid >= 0)
             snprintf(lead, sizeof lead, "  %" PRId64 " was not observed: ", report->pid);
-        gcs_print_wrapped(out, lead, report->unobserved);
+        gcs_print_wrapped(out, lead, report->unobserved, style);
     }
 }
 
@@ -77,7 +84,10 @@ static void print_table(FILE *out, const struct run_process **sorted, size_t cou
         {"pid", false, 0}, {"runtime", true, 0},  {"GC time", false, 0},   {"share", false, 0},
         {"GCs", false, 0}, {"longest", false, 0}, {"allocated", false, 0}, {"", true, 0},
     };
-    struct gcs_grid grid = {.columns = columns, .column_count = GCS_COUNT_OF(columns)};
+    // A pid tells one command from another, but only its whole name tells one log from another.
+    struct gcs_grid grid = {.columns = columns,
+                            .column_count = GCS_COUNT_OF(columns),
+                            .cuts_last = !sorted[0]->report->file};
     size_t shown = text->every_process || count <= PROCESSES_SHOWN ? count : PROCESSES_SHOWN;
     for (size_t i = 0; i < shown; i++)
         add_process_row(&grid, sorted[i]->report, text->style);
@@ -91,7 +101,7 @@ static void print_table(FILE *out, const struct run_process **sorted, size_t cou
                 gcs_format_whole((int64_t)(count - shown)).text,
                 gcs_format_duration(rest, text->style).text);
     if (!text->every_process)
-        print_unobserved(out, sorted, count);
+        print_unobserved(out, sorted, count, text->style);
 }
 
 // Advice that two findings share is given once.
@@ -99,57 +109,78 @@ static void print_findings(FILE *out, const struct run_process *process, struct 
     for (size_t i = 0; i < process->finding_count; i++) {
         const struct finding *finding = &process->findings[i];
         fprintf(out, "%s%s", i == 0 ? "\n" : "", gcs_alert(style));
-        gcs_print_wrapped(out, "  ! ", finding->text);
+        gcs_print_wrapped(out, "  ! ", style.unicode ? finding->text : finding->ascii_text, style);
         fputs(gcs_plain(style), out);
         bool is_new = finding->advice != NULL;
         for (size_t j = 0; is_new && j < i; j++)
             is_new = !gcs_text_equal(gcs_text_of(finding->advice),
                                      gcs_text_of(process->findings[j].advice));
         if (is_new)
-            gcs_print_wrapped(out, "    -> ", finding->advice);
+            gcs_print_wrapped(out, "    -> ", finding->advice, style);
     }
 }
 
-static void print_run(struct output *output, const struct run *run) {
-    const struct text_settings *text = output->text;
+static void print_no_collector(FILE *out, const struct gcs_report *command,
+                               struct gcs_style style) {
+    char reason[1024];
+    fprintf(out, "gcstats: no collector found%s%s\n", command->unobserved ? ": " : " so far",
+            gcs_printable(reason, sizeof reason, gcs_text_of(command->unobserved)));
+    print_command(out, command, style);
+}
+
+static void print_default(FILE *out, const struct run_process **sorted, const struct run *run,
+                          const struct text_settings *text) {
     const struct gcs_report *command = run->command->report;
-    FILE *out = output->destination.file;
-    if (!text->report)
-        return;
-    if (run->count == 0) {
-        fprintf(out, "gcstats: no collector found%s%s\n", command->unobserved ? ": " : " so far",
-                command->unobserved ? command->unobserved : "");
-        print_command(out, command, text->style);
-        return;
-    }
-    const struct run_process **sorted = run_by_gc_time(run);
-    // Scripts read the other layouts, so nothing is added to those.
-    bool is_default = text->layout == gcs_layouts;
     const struct gcs_report *first = sorted[0]->report;
     bool is_the_command = run->count == 1 && (first->exit_code >= 0 || first->signal >= 0);
-    if (is_default && !is_the_command && gcs_has(&command->total.figures, GCS_TOTAL_CPU)) {
+    if (!is_the_command && gcs_has(&command->total.figures, GCS_TOTAL_CPU)) {
         print_command(out, command, text->style);
         fputc('\n', out);
     }
-    if (is_default && run->count > 1) {
+    if (run->count > 1)
         print_table(out, sorted, run->count, text);
-        fputc('\n', out);
-    }
-    for (size_t i = 0; text->layout->print_report && i < (text->every_process ? run->count : 1);
-         i++) {
-        fputs(i > 0 ? "\n" : "", out);
+    for (size_t i = 0; i < (text->every_process ? run->count : 1); i++) {
+        fputs(run->count > 1 ? "\n" : "", out);
         // The user knows the command by what they typed, not by what a script made of it.
         struct gcs_report shown = *sorted[i]->report;
         if (is_the_command && command->argc > 0) {
             shown.argv = command->argv;
             shown.argc = command->argc;
         }
-        text->layout->print_report(out, &shown, text->style);
-        if (is_default)
-            print_findings(out, sorted[i], text->style);
+        gcs_print_report(out, &shown, text->style);
+        print_findings(out, sorted[i], text->style);
     }
-    for (size_t i = 0; is_default && i < command->note_count; i++)
-        gcs_print_wrapped(out, "  Note: ", command->notes[i]);
+    for (size_t i = 0; i < command->note_count; i++)
+        gcs_print_wrapped(out, "  Note: ", command->notes[i], text->style);
+}
+
+// Scripts read these layouts, so nothing is added to one. What it cannot say goes to stderr.
+static void print_familiar(FILE *out, const struct run_process **sorted, const struct run *run,
+                           const struct text_settings *text) {
+    const struct gcs_layout *layout = text->layout;
+    size_t shown = text->every_process || layout->print_collection ? run->count : 1;
+    for (size_t i = 0; i < shown; i++) {
+        const struct gcs_report *report = sorted[i]->report;
+        if (layout->print_report) {
+            fputs(i > 0 ? "\n" : "", out);
+            layout->print_report(out, report, text->style);
+        }
+        if (report->unobserved || report->lost_events > 0)
+            gcs_print_notes(stderr, report, (struct gcs_style){0});
+    }
+}
+
+static void print_run(struct output *output, const struct run *run) {
+    const struct text_settings *text = output->text;
+    FILE *out = output->destination.file;
+    if (!text->report)
+        return;
+    if (run->count == 0) {
+        print_no_collector(out, run->command->report, text->style);
+        return;
+    }
+    const struct run_process **sorted = run_by_gc_time(run);
+    (text->layout == gcs_layouts ? print_default : print_familiar)(out, sorted, run, text);
     free(sorted);
 }
 

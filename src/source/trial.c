@@ -35,6 +35,17 @@ struct child {
     int report, output;
 };
 
+// A file is opened anew, so that every trial reads the same from it. Nothing else can be read
+// twice.
+static int open_input(void) {
+    struct stat status;
+    bool is_file = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    int input = open(is_file ? "/proc/self/fd/0" : "/dev/null", O_RDONLY | O_CLOEXEC);
+    if (is_file)
+        lseek(input, lseek(STDIN_FILENO, 0, SEEK_CUR), SEEK_SET);
+    return input;
+}
+
 static _Noreturn void become_trial(const struct trials *trials, const struct trial *trial,
                                    const struct child *child) {
     // In a session of its own, it gets no Ctrl-C, and cannot stop for good by reading the terminal.
@@ -42,7 +53,7 @@ static _Noreturn void become_trial(const struct trials *trials, const struct tri
     setsid();
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(open_input(), STDIN_FILENO);
     dup2(child->output, STDOUT_FILENO);
     dup2(child->output, STDERR_FILENO);
     for (char *const *variable = trial->variables; variable && *variable; variable++)

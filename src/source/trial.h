@@ -1,10 +1,11 @@
-// One run of gcstats itself as a child, for its JSON report. Its input is empty, and its output is
-// kept only to explain a failure.
+// One run of gcstats itself as a child, for its JSON report. Its input is empty unless ours is a
+// file, and its output is kept only to explain a failure.
 #ifndef SOURCE_TRIAL_H
 #define SOURCE_TRIAL_H
 
 #include <jansson.h>
 #include <signal.h>
+#include <stdint.h>
 
 #include "system/problem.h"
 

@@ -31,7 +31,8 @@ static char *layout_of(void (*run)(struct gcs_stream *), const char *layout) {
     run(&printer.stream);
     struct gcs_report *report = gcs_report_new(printer.process);
     if (printer.layout->print_report)
-        printer.layout->print_report(printer.out, report, (struct gcs_style){true, true});
+        printer.layout->print_report(printer.out, report,
+                                     (struct gcs_style){.colour = true, .unicode = true});
     fclose(printer.out);
     gcs_report_free(report);
     gcs_process_free(printer.process);

@@ -95,7 +95,7 @@ function remarksOn(report) {
 
 /** @param {ProcessReport} report */
 function sourceOf(report) {
-    return report.argv.length > 0 ? commandLine(report.argv) : report.file;
+    return report.file ?? (commandLine(report.argv) || undefined);
 }
 
 /** @param {Exit | undefined} exit */
