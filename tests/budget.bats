@@ -61,7 +61,8 @@ setup() {
     local pair
     for pair in "pauses.p99<1ms='pauses.p99_ns'" "bytes.alocated<1='bytes.allocated'" \
         "allocated<1='bytes.allocated'" "bytes.allocated<10ms=not a size" \
-        "bytes.allocated=in quotes" "collections.kinds.major<3=major.count"; do
+        "bytes.allocated=in quotes" "collections.kinds.major<3=major.count" \
+        "rates.gc_cpu_share<5='5%'"; do
         run -125 "$GCSTATS" --budget "${pair%=*}" touch started
         [[ $output == *"${pair#*=}"* && ! -e started ]]
     done

@@ -40,6 +40,16 @@ load support/common
     [[ $output == *"gcstats read"? ]]
     run -127 "$GCSTATS" -v attach 1
     [[ $output == *"put options after "?"gcstats attach"? ]]
+    run -127 "$GCSTATS" GOGC=400 true
+    [[ $output == *"put variables before"* ]]
+    run -127 "$GCSTATS" 'echo a=b'
+    [[ $output == *"without quotes"* ]]
+}
+
+@test "mistakes: a recording is not poured onto a terminal" {
+    need script
+    run -125 script -qec "'$GCSTATS' --record - touch started" screen </dev/null
+    [[ $output == *"not text"* && ! -e started ]]
 }
 
 @test "mistakes: a bad option is named" {
@@ -57,7 +67,7 @@ load support/common
     for first in gc.log gc.log.0; do
         cp gc.log.1 "$first"
         run -125 "$GCSTATS" read --json "$first" gc.log.1
-        [[ $output == "gcstats: will not write over the log $first;"* ]]
+        [[ $output == "gcstats: $first looks like a log,"* ]]
         cmp "$first" gc.log.1
     done
     echo earlier | tee report.log >gc.log.json

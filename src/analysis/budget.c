@@ -4,13 +4,21 @@
 #include "system/memory.h"
 #include "system/quantity.h"
 
+static bool parse_limit(struct budget *budget, struct problem *problem) {
+    const struct condition *condition = &budget->condition;
+    if (!condition_parse(&budget->condition, budget->text, problem) ||
+        !parse_quantity(condition->value, condition->metric.unit, &budget->limit, problem))
+        return false;
+    // As a share of 1, this would be a limit that nothing can break.
+    return condition->metric.unit != GCS_SHARE || budget->limit <= 1 ||
+           strchr(condition->value, '%') ||
+           fail(problem, "a share runs from 0 to 1; did you mean '%s%%'?", condition->value);
+}
+
 bool budget_parse(struct budget *budget, const char *text, struct problem *problem) {
     budget->text = text;
     struct problem cause = {""};
-    return (condition_parse(&budget->condition, text, &cause) &&
-            parse_quantity(budget->condition.value, budget->condition.metric.unit, &budget->limit,
-                           &cause)) ||
-           fail(problem, "--budget: %s", cause.text);
+    return parse_limit(budget, &cause) || fail(problem, "--budget: %s", cause.text);
 }
 
 // False if there is nothing to say.

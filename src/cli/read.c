@@ -44,7 +44,9 @@ static bool spares_logs(const struct reporting *reporting, struct problem *probl
         const struct destination *file = &output->destination;
         for (size_t j = 0; output->format->option && j < GCS_COUNT_OF(log_names); j++)
             if (file->status.st_size > 0 && fnmatch(log_names[j], file->path, 0) == 0)
-                return fail(problem, "will not write over the log %s; --%s needs a FILE of its own",
+                return fail(problem,
+                            "%s looks like a log, and an output would be written over it; --%s "
+                            "needs a FILE of its own",
                             file->path, output->format->option);
     }
     return true;

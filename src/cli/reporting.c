@@ -1,6 +1,7 @@
 #include "cli/reporting.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/style.h"
 #include "core/clock.h"
@@ -97,6 +98,9 @@ static bool add_output(struct reporting *reporting, const struct output_format *
     reporting->run->wants_utilisation |= format->wants_utilisation;
     if (clashes)
         return fail(problem, "two outputs would go to %s", destination.path);
+    if (format->is_binary && isatty(fileno(destination.file)))
+        return fail(problem, "what --%s writes is not text, so it cannot go to a terminal",
+                    format->option);
     return !format->replaces_file || destination_plan_versions(&output->destination, problem);
 }
 

@@ -21,6 +21,10 @@ static void add_hint(const char *word, struct problem *problem) {
         fail(&hinted, "%s; see `gcstats --help`", problem->text);
     else if (stat(word, &status) == 0 && status.st_size > 0 && !is_program(word))
         fail(&hinted, "%s; if it is a log, use `gcstats read`", problem->text);
+    else if (word[strcspn(word, "=/ ")] == '=')
+        fail(&hinted, "%s; put variables before `gcstats`", problem->text);
+    else if (word[strcspn(word, "=/ ")] == ' ')
+        fail(&hinted, "%s; give the command without quotes around it", problem->text);
     if (has_failed(&hinted))
         *problem = hinted;
 }

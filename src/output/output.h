@@ -27,6 +27,7 @@ struct output {
 struct output_format {
     const char *option; // --OPTION FILE
     const char *help;
+    bool is_binary;
     bool wants_spans;
     bool wants_utilisation;
     bool replaces_file; // it writes whole versions, with destination_start_version

@@ -33,6 +33,7 @@ static void write_end(struct output *output, const struct run *run) {
 const struct output_format record_format = {
     .option = "record",
     .help = "save the events, for gcstats read",
+    .is_binary = true,
     .wants_spans = true,
     .begin = write_header,
     .event = write_event,

@@ -18,11 +18,12 @@ function headline(report) {
     const phrase = (/** @type {string} */ path, /** @type {string} */ words) =>
         of(path) && words.replace('_', () => of(path) ?? '');
     const share = of('rates.gc_elapsed_share');
+    const since = of('time.init.elapsed_ns') ? ' after INIT' : '';
     const percentile = percentilesOf(report).slice(0, 3).at(-1);
     const isOneToOne = numberAt(report, 'pauses.count') === numberAt(report, 'collections.count');
     const tiles = [
         share
-            ? tile('Paused', share, phrase('time.gc.elapsed_ns', '_ in all'))
+            ? tile(`Paused${since}`, share, phrase('time.gc.elapsed_ns', '_ in all'))
             : tile('Paused', of('time.gc.elapsed_ns')),
         tile(
             'Longest pause',
