@@ -15,7 +15,8 @@ read_trace() {
         check 'p.complete and p.version == truth.version and p.collections.causes.induced >= 2'
         check 'near([p.collections.kinds[].elapsed_ns] | add; truth.paused_ns; 0.1)'
         check 'near(p.bytes.allocated; truth.allocated; 0.15; 1e6)'
-        check 'p.accuracy["bytes.allocated"] == "estimate"'
+        check 'p.bytes.allocated <= truth.allocated and p.accuracy["bytes.allocated"] ==
+            if kind("background").count > 0 then "lower-bound" else "estimate" end'
     done
     check 'p.collector == "server" and kind("background").count > 0'
 }

@@ -66,11 +66,10 @@ static int64_t take_allocated(struct history *history, const struct traced_colle
     int64_t allocated = gcs_excess(collection->before.large_and_pinned, last->large_and_pinned);
     last->large_and_pinned = collection->after.large_and_pinned;
     // A background collection gives generation 0 as it was at its start, which a later blocking one
-    // has counted already. What it leaves there is mostly new.
-    bool is_blocking = collection == &history->blocking;
-    if (is_blocking || history->blocking.serial < collection->serial) {
+    // has counted already.
+    if (collection == &history->blocking || history->blocking.serial < collection->serial) {
         allocated = gcs_add(allocated, gcs_excess(collection->before.gen_0, last->gen_0));
-        last->gen_0 = is_blocking ? collection->after.gen_0 : 0;
+        last->gen_0 = collection->after.gen_0;
     }
     if (!history->has_last_after)
         allocated = GCS_UNKNOWN;
@@ -105,6 +104,11 @@ static void send_sizes_after_background(struct history *history) {
         return;
     int64_t allocated = take_allocated(history, collection);
     history->uncollected = gcs_add(history->uncollected, gcs_max(allocated, 0));
+    // It has swept, unseen, some of what was allocated while it marked.
+    if (!history->has_ticks) {
+        gcs_send_accuracy(history->stream, GCS_BYTES_ALLOCATED, GCS_LOWER_BOUND);
+        gcs_send_accuracy(history->stream, GCS_BYTES_COLLECTED, GCS_LOWER_BOUND);
+    }
     struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_SAMPLE);
     gcs_event_set(&event, GCS_TIME, history->background_end);
