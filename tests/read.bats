@@ -65,8 +65,13 @@ teardown() {
     each_text_log sed -E '/Version|VM [(]/!s/([0-9])\.([0-9]+( ?m?s|:|\+|\/| |,|K\b|M\b|B\b))/\1,\2/g'
 }
 
-@test "CRLF" {
+@test "CRLF, and CR alone" {
     each_text_log sed 's/$/\r/'
+    each_text_log tr '\n' '\r'
+    split -l 100 -d "$G1" part.
+    sed -i -z 's/\n/\r/g' part.*
+    # shellcheck disable=SC2046 # the names are plain
+    reads_as "$G1" $(printf '%s\n' part.* | sort -r)
 }
 
 @test "byte-order marks and UTF-16" {
@@ -356,10 +361,4 @@ teardown() {
     refuses "an output would be written over it" -o logs/gc.log - <logs/gc.log
     cmp "$PLAIN" logs/gc.log
     "$GCSTATS" read -q --json logs/report.json logs
-}
-
-@test "lines that end in a carriage return alone are refused, not run together" {
-    tr '\n' '\r' <"$FIXTURES/awkward/jdk21-parallel-minimal.log" >old-mac.log
-    run -125 "$GCSTATS" read old-mac.log
-    [[ $output == *old-mac.log*"carriage return alone"* ]]
 }

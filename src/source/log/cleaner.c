@@ -26,10 +26,21 @@ size_t scrub(char *bytes, size_t length) {
     }
 }
 
+bool end_lines_at_returns(char *bytes, size_t length) {
+    char *newline = memchr(bytes, '\n', length);
+    char *end = newline ? newline : bytes + length;
+    while (newline && end > bytes && end[-1] == '\r')
+        end--;
+    for (char *at = bytes; (at = memchr(at, '\r', (size_t)(end - at)));)
+        *at = '\n';
+    return newline != NULL;
+}
+
 int64_t count_lines(struct gcs_text text) {
     int64_t count = 0;
     const char *end = text.bytes + text.length;
-    for (const char *at = text.bytes; (at = memchr(at, '\n', (size_t)(end - at))); at++)
+    char ending = memchr(text.bytes, '\n', text.length) ? '\n' : '\r';
+    for (const char *at = text.bytes; (at = memchr(at, ending, (size_t)(end - at))); at++)
         count++;
     return count;
 }
@@ -115,10 +126,13 @@ char *cleaner_room(struct cleaner *cleaner, size_t size) {
 void cleaner_take(struct cleaner *cleaner, size_t size) {
     struct buffer *pending = &cleaner->pending;
     char *fresh = pending->bytes + pending->length;
-    // Once carriage returns are scrubbed away, lines that end in nothing else would run together.
-    cleaner->has_newline = cleaner->has_newline || memchr(fresh, '\n', size);
-    for (size_t i = 0; i < size && !cleaner->has_newline; i++)
-        cleaner->bare_returns += fresh[i] == '\r';
+    if (!cleaner->has_newline && size > 0) {
+        bool is_cut_pair = cleaner->ended_in_return && *fresh == '\n';
+        cleaner->ended_in_return = fresh[size - 1] == '\r';
+        cleaner->has_newline = end_lines_at_returns(fresh, size);
+        if (is_cut_pair)
+            *fresh = '\0';
+    }
     size = scrub(fresh, size);
     pending->length += size;
     const char *last_newline = memrchr(fresh, '\n', size);
@@ -137,11 +151,9 @@ void cleaner_add(struct cleaner *cleaner, struct gcs_text bytes) {
 }
 
 void cleaner_end_line(struct cleaner *cleaner) {
-    if (cleaner->bare_returns > 1 && !cleaner->has_newline)
-        fail(cleaner->decoding.input->problem,
-             "its lines end in a carriage return alone; pass it through tr '\\r' '\\n'");
     if (cleaner->pending.length > 0)
         cleaner_add(cleaner, GCS_TEXT("\n"));
+    cleaner->has_newline = cleaner->ended_in_return = false;
 }
 
 int64_t cleaner_lines_before(const struct cleaner *cleaner, const char *line) {

@@ -7,9 +7,8 @@
 // Set `decoding` as it says, and leave the rest zero.
 struct cleaner {
     struct decoding decoding;
-    struct buffer pending; // the start of a line
-    bool has_newline;
-    size_t bare_returns; // before the first newline
+    struct buffer pending;             // the start of a line
+    bool has_newline, ended_in_return; // until a newline comes, carriage returns end lines
     bool wrapped;
     struct buffer batch, speaker; // unwrapped lines of one speaker
     struct buffer unfinished[2];  // what a wrapper cut, on stdout and on stderr
@@ -36,6 +35,10 @@ void cleaner_finish(struct cleaner *cleaner);
 
 // Removes NULs and carriage returns, and returns the new length.
 size_t scrub(char *bytes, size_t length);
+
+// Up to the first newline and its own carriage returns, makes a newline of each. False if the text
+// had no newline.
+bool end_lines_at_returns(char *bytes, size_t length);
 
 int64_t count_lines(struct gcs_text text);
 

@@ -95,6 +95,7 @@ static struct gcs_text line_at(struct stamper *stamper, int64_t offset) {
                                        stamper->file->end);
         stamper->offset = offset;
         stamper->length = (size_t)gcs_max(length, 0);
+        end_lines_at_returns(stamper->bytes, stamper->length);
         skipped = 0;
     }
     const char *line = stamper->bytes + skipped;
