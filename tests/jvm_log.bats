@@ -187,6 +187,41 @@ LOG
     check 'majors == 4 and minors == 14'
 }
 
+@test "generational ZGC's allocation is Eden's, and absent where whole pages would swamp it" {
+    cycles() {
+        echo "Using The Z Garbage Collector"
+        local id
+        for id in 0 1; do
+            echo "GC($id) y: Eden               $1 (3%)           $2 (8%)           7 / 3"
+            echo "GC($id) y: Reclaimed:         -                  -                 6M (5%)           25M (20%)"
+            echo "GC($id) Minor Collection (Allocation Rate) 20M(31%)->8M(30%) 0.060s"
+        done
+        printf '%s\n' Heap " ZHeap           used 12M, capacity 64M, max capacity 64M"
+    }
+    read_log - < <(cycles 3M 10M)
+    check 'p.bytes.allocated == (14 + 14 + 4) * 1048576 and p.bytes.collected == 20 * 1048576'
+    read_log - < <(cycles 0M 1M)
+    check 'p.collections.count == 2 and p.bytes.allocated == null and p.bytes.collected == null'
+}
+
+@test "what Shenandoah holds at exit counts as allocated" {
+    printf '%s\n' "Using Shenandoah" Heap " Shenandoah Heap" \
+        " 16384K max, 16384K soft max, 8192K committed, 3353K used" \
+        " Metaspace       used 567K, committed 704K, reserved 1114112K" >gc.log
+    read_log gc.log
+    check 'p.complete and p.bytes.allocated == 3353 * 1024'
+}
+
+@test "JDK 8: a class histogram inside a record, and ParNew without CMS" {
+    churn 8 G1 -Xloggc:gc.log -XX:+PrintGCDetails -XX:+PrintClassHistogram{Before,After}FullGC
+    read_log gc.log
+    check_understood
+    check_counts
+    churn 8 ParNew -Xloggc:gc.log -XX:+PrintGCDetails
+    read_log gc.log
+    check 'p.collector == "Serial"'
+}
+
 @test "what a log does not give is absent" {
     grep -v 'gc,phases\|gc,heap' "$FIXTURES/jvm/zgc-25.log" >plain.log
     read_log plain.log

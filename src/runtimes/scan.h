@@ -16,6 +16,9 @@
 #define SCAN_MIB (INT64_C(1) << 20)
 #define SCAN_GIB (INT64_C(1) << 30)
 
+// A clock that reads more than this, about 30 years, is the calendar.
+#define SCAN_UPTIME_MAX (INT64_C(1000000000) * GCS_SECOND)
+
 // The start of the line after the one that holds `at`, or `end`:
 //     for (const char *line = begin; line < end; line = scan_next_line(line, end))
 // Pass a scanner's cursor, if it has not gone past the '\n', to save reading a line twice.

@@ -87,8 +87,8 @@ static struct traced_run *bring_to_front(struct decoder *decoder, size_t index) 
     return &runs[0];
 }
 
-static inline void send_phase(struct traced_run *run, enum gcs_event_type type, struct gcs_text name,
-                       int64_t elapsed, int64_t cpu) {
+static inline void send_phase(struct traced_run *run, enum gcs_event_type type,
+                              struct gcs_text name, int64_t elapsed, int64_t cpu) {
     struct gcs_event event;
     gcs_event_init(&event, type);
     event.name = name;
@@ -130,23 +130,25 @@ static void add_cycle(struct decoder *decoder, const struct cycle *cycle) {
 // From here on, numbers are checked and converted in one pass, which a scanner's rule cannot do.
 // Each take_ function moves `*cursor` past what it reads, and is false if that is not there.
 
+// "0.29+10+0.009" or "0.59+0.24/0.50/0+0.018"
 static inline bool take_phases(const char **cursor, struct phases *result) {
     const char *at = *cursor;
     struct phases phases = {0};
-    int count = 0;
-    do {
+    for (int count = 1;; count++, at++) {
         int64_t length = scan_is_digit(*at) ? scan_take_scaled(&at, GCS_MILLISECOND) : GCS_UNKNOWN;
         if (length < 0)
             return false;
         phases.concurrent = gcs_add(phases.concurrent, phases.last);
-        if (count++ == 0)
+        if (count == 1)
             phases.first = length;
         else
             phases.last = length;
-    } while ((*at == '+' || *at == '/') && at++);
-    *cursor = at;
-    *result = phases;
-    return count >= 3;
+        if (*at != '+' && *at != '/') {
+            *cursor = at;
+            *result = phases;
+            return count >= 3;
+        }
+    }
 }
 
 static inline bool take_megabytes(const char **cursor, int64_t *size) {

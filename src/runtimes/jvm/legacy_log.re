@@ -34,8 +34,8 @@ static const char *read_g1_sizes(struct legacy_decoder *decoder, const char *cur
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
         room = "(" bytes ")";
-        bytes room "->" @eden_after bytes room " Survivors: " @survivors bytes "->"
-            @survivors_after bytes
+        bytes room "->" @eden_after bytes room
+        " Survivors: " @survivors bytes "->" @survivors_after bytes
         " Heap: " @heap bytes room "->" @heap_after bytes "(" @capacity bytes ")]" {
             if (!decoder->run.stream || !decoder->run.holding)
                 return cursor;
@@ -55,8 +55,9 @@ static const char *read_cause(struct legacy_decoder *decoder, const char *cursor
         " (" ("young" | "mixed" | "partial") ")" { return start; }
         " (" phrase ")" {
             struct gcs_text cause = gcs_text_between(start + 2, cursor - 1);
-            gcs_name_set(&decoder->record.cause, gcs_text_equal(cause, GCS_TEXT("System"))
-                ? GCS_TEXT("System.gc()") : cause);
+            if (gcs_text_equal(cause, GCS_TEXT("System")))
+                cause = GCS_TEXT("System.gc()");
+            gcs_name_set(&decoder->record.cause, cause);
             if (gcs_text_equal(cause, GCS_TEXT("CMS Initial Mark")))
                 legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
             else if (gcs_text_equal(cause, GCS_TEXT("CMS Final Remark")))
@@ -72,6 +73,11 @@ static void add_concurrent(struct legacy_decoder *decoder, enum jvm_collector co
     struct log_run *run = legacy_enter(decoder);
     log_run_set_collector(run, collector);
     log_run_concurrent(run, name, scan_scaled(time, GCS_SECOND));
+}
+
+// Either young collector may go with either old one, which names the pair.
+static void open_young(struct legacy_decoder *decoder, enum jvm_collector usual) {
+    legacy_open_bracket(decoder, YOUNG_AREA, decoder->run.collector ? JVM_OTHER_COLLECTOR : usual);
 }
 
 // Reads the token that begins with the '[' at `cursor`, and returns what follows it.
@@ -117,14 +123,14 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
         }
 
         "[GC concurrent-" [a-z-]+ ", " @first seconds {
-            add_concurrent(decoder, JVM_G1, gcs_text_between(start + strlen("[GC "),
-                first - strlen("-end, ")), first);
+            const char *name = start + strlen("[GC "), *name_end = first - strlen("-end, ");
+            add_concurrent(decoder, JVM_G1, gcs_text_between(name, name_end), first);
             return cursor;
         }
-        "[CMS-concurrent-" [a-z-]+ @first ": " decimal "/"
-            @second seconds (" " times [^[\]\n]* "]")? {
-            add_concurrent(decoder, JVM_CMS, gcs_text_between(start + strlen("[CMS-"), first),
-                second);
+        "[CMS-concurrent-" [a-z-]+ @first ": " decimal "/" @second seconds
+        (" " times [^[\]\n]* "]")? {
+            const char *name = start + strlen("[CMS-");
+            add_concurrent(decoder, JVM_CMS, gcs_text_between(name, first), second);
             return cursor;
         }
         ("[GC " | "[CMS-") "concurrent-" [a-z-]+ "]"? { return cursor; }
@@ -135,13 +141,9 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
             legacy_open_bracket(decoder, OLD_AREA, JVM_PARALLEL);
             return cursor;
         }
-        "[DefNew" {
-            legacy_open_bracket(decoder, YOUNG_AREA,
-                decoder->run.collector ? JVM_OTHER_COLLECTOR : JVM_SERIAL);
-            return cursor;
-        }
+        "[DefNew" { open_young(decoder, JVM_SERIAL); return cursor; }
         "[Tenured" { legacy_open_bracket(decoder, OLD_AREA, JVM_SERIAL); return cursor; }
-        "[" "AS"? "ParNew" { legacy_open_bracket(decoder, YOUNG_AREA, JVM_CMS); return cursor; }
+        "[" "AS"? "ParNew" { open_young(decoder, JVM_CMS); return cursor; }
         "[" "AS"? "CMS" { legacy_open_bracket(decoder, OLD_AREA, JVM_CMS); return cursor; }
         "[1 " "AS"? "CMS-initial-mark" {
             legacy_set_kind(decoder, JVM_INITIAL_MARK, JVM_CMS);
@@ -153,10 +155,12 @@ static const char *read_bracket(struct legacy_decoder *decoder, const char *curs
         }
         "[Eden: " { return read_g1_sizes(decoder, cursor); }
         times @first decimal " sys=" @second decimal [^0-9.[\]\n] " " [^[\]\n]* "]" {
-            legacy_add_cpu(decoder, scan_scaled(first, GCS_SECOND), scan_scaled(second,
-                GCS_SECOND));
+            legacy_add_cpu(decoder, scan_scaled(first, GCS_SECOND),
+                           scan_scaled(second, GCS_SECOND));
             return cursor;
         }
+        // The names of array classes, as in a histogram, open no bracket.
+        "[" ([BCDFIJSZ] [@\n] | "L" [^ ;[\]\n]+ ";") { return cursor; }
         "[" [A-Za-z] | "[CMS Perm" | "[GC " [A-Za-z] { goto other; }
         * { return cursor; }
     */
@@ -185,16 +189,13 @@ static void read_tokens(struct legacy_decoder *decoder, const char *cursor, cons
             }
 
             calendar ": " { decoder->calendar = start; continue; }
-            whole [.,] digit{3} ": " {
-                decoder->uptime = start;
-                continue;
-            }
+            whole [.,] digit{3} ": " { decoder->uptime = start; continue; }
             "#" whole ": " { decoder->id = scan_whole(start + 1); continue; }
 
             stopped @first decimal (" seconds" | stopping @second decimal " seconds") {
                 log_run_release(legacy_enter(decoder));
                 log_run_safepoint(&decoder->run, scan_scaled(first, GCS_SECOND),
-                    scan_scaled(second, GCS_SECOND));
+                                  scan_scaled(second, GCS_SECOND));
                 continue;
             }
             trigger {
@@ -236,12 +237,10 @@ static void read_line(struct legacy_decoder *decoder, const char *line, const ch
     struct log_run *run = &decoder->run;
     if (decoder->depth == 0 && is_table_row(line))
         return;
-    if (run->stream && is_heap_summary(line)) {
-        run->exiting = true;
-        run->heap_at_exit = GCS_UNKNOWN;
-    } else if (run->stream && run->exiting) {
+    if (run->stream && is_heap_summary(line))
+        log_run_begin_exit(run);
+    else if (run->stream && run->exiting)
         log_run_exit_line(run, line, end);
-    }
     decoder->line = line;
     decoder->calendar = decoder->uptime = NULL;
     decoder->id = GCS_UNKNOWN;

@@ -2,6 +2,8 @@
 
 #include "runtimes/scan.h"
 
+static const int64_t ZGC_PAGE = 2 * SCAN_MIB;
+
 static int64_t plus(int64_t sum, int64_t amount) {
     return amount < 0 ? sum : gcs_add(gcs_max(sum, 0), amount);
 }
@@ -83,23 +85,59 @@ void zgc_reclaimed(struct log_run *run, const char *row) {
     run->reclaimed = plus(run->reclaimed, last);
 }
 
+// Its live and dead bytes are each rounded down to megabytes, and together they are whole pages.
+void zgc_eden(struct log_run *run, int64_t live, int64_t garbage) {
+    if (live < 0 || garbage < 0)
+        return;
+    int64_t pages = gcs_add(live + garbage, ZGC_PAGE - 1) / ZGC_PAGE;
+    run->eden = gcs_add(run->eden, gcs_max(scan_multiply(pages, ZGC_PAGE), 0));
+    run->eden_pages = gcs_add(run->eden_pages, pages);
+    run->edens += pages > 0;
+}
+
+// What generational ZGC says it reclaimed includes the unfilled ends of the pages that survivors of
+// each age were moved to. Only Eden's pages were filled by the program.
+static void add_eden(struct log_run *run, struct log_cycle *cycle, struct log_change heap) {
+    int64_t held = gcs_add(run->last_heap, run->eden);
+    cycle->allocated = run->eden;
+    cycle->collected = gcs_excess(held, heap.after);
+    cycle->heap = heap;
+    run->last_heap = held - cycle->collected;
+}
+
+static int64_t zgc_freed(struct log_run *run, const struct log_cycle *cycle,
+                         struct log_change heap) {
+    if (run->reclaimed >= 0)
+        return run->reclaimed;
+    gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, GCS_LOWER_BOUND);
+    gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, GCS_LOWER_BOUND);
+    // Minor cycles that ran meanwhile have counted the fall from where this one began.
+    bool overlapped = run->minor.id > cycle->id;
+    return gcs_excess(overlapped ? run->last_heap : heap.before, heap.after);
+}
+
 void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct gcs_text cause,
                    struct log_change heap, int64_t elapsed) {
     struct log_cycle *cycle = zgc_cycle(run, kind, id, elapsed);
-    int64_t freed = run->reclaimed;
-    if (freed < 0) {
-        // Minor cycles that ran meanwhile have counted the fall from where this one began.
-        bool overlapped = kind == JVM_MAJOR && run->minor.id > id;
-        freed = gcs_excess(overlapped ? run->last_heap : heap.before, heap.after);
-        gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, GCS_LOWER_BOUND);
-        gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, GCS_LOWER_BOUND);
-    }
+    if (run->edens > 0 && run->last_heap >= 0 && heap.after >= 0)
+        add_eden(run, cycle, heap);
+    else
+        add_change(run, cycle, heap, zgc_freed(run, cycle, heap));
     run->reclaimed = GCS_UNKNOWN;
-    add_change(run, cycle, heap, freed);
+    run->eden = 0;
     gcs_name_set(&cycle->cause, cause);
     if (!run->has_phases && elapsed >= 0)
         log_run_concurrent(run, GCS_TEXT("Cycle"), elapsed);
     send_cycle(run, cycle, kind);
+}
+
+// Each cycle leaves a page or more part empty, which swamps an Eden of one or two.
+void zgc_end_run(struct log_run *run) {
+    if (run->edens == 0)
+        return;
+    enum gcs_accuracy accuracy = run->eden_pages > 2 * run->edens ? GCS_ESTIMATE : GCS_ABSENT;
+    gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, accuracy);
+    gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, accuracy);
 }
 
 void shenandoah_end_cycle(struct log_run *run) {

@@ -12,6 +12,9 @@ void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct g
                    struct log_change heap, int64_t elapsed);
 // `row` is the rest of the line "Reclaimed:" in the table of a cycle's sizes.
 void zgc_reclaimed(struct log_run *run, const char *row);
+// The row "Eden" in the table of ages.
+void zgc_eden(struct log_run *run, int64_t live, int64_t garbage);
+void zgc_end_run(struct log_run *run);
 
 // One pause or concurrent phase of a cycle, with what the line gave.
 struct shenandoah_step {

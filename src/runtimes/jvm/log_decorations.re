@@ -6,11 +6,8 @@
 
 /*!include:re2c "runtimes/scan.rules" */
 
-// A count of milliseconds past this, about 30 years, is the calendar's.
-static const int64_t UPTIME_MAX = INT64_C(1000000000) * GCS_SECOND;
-
 static void add_milliseconds(struct log_moment *moment, int64_t time) {
-    int64_t *clock = time > UPTIME_MAX ? &moment->calendar : &moment->uptime;
+    int64_t *clock = time > SCAN_UPTIME_MAX ? &moment->calendar : &moment->uptime;
     if (*clock < 0)
         *clock = time;
 }

@@ -113,8 +113,10 @@ static void close_record(struct legacy_decoder *decoder, int64_t elapsed) {
     }
     // Without details JDK 7 names neither of CMS's pauses, but they alternate and free nothing.
     if (record->kind == JVM_YOUNG && record->heap.before < 0 && record->cause.length == 0 &&
-        run->collector != JVM_G1)
+        run->collector != JVM_G1) {
         record->kind = decoder->marked ? JVM_REMARK : JVM_INITIAL_MARK;
+        log_run_set_collector(run, JVM_CMS);
+    }
     if (record->kind != JVM_YOUNG)
         decoder->marked = record->kind == JVM_INITIAL_MARK;
     if (run->collector == JVM_SHENANDOAH) {

@@ -71,6 +71,7 @@ void log_run_close(struct log_run *run) {
         return;
     log_run_release(run);
     shenandoah_end_cycle(run);
+    zgc_end_run(run);
     if (run->exiting)
         send_exit(run);
     send_phase(run, GCS_PHASE_END, run->latest);
@@ -208,12 +209,31 @@ void log_run_stall(struct log_run *run, int64_t elapsed) {
     gcs_send_figure(run->stream, GCS_STALLS_MAX, elapsed, 0);
 }
 
-// As in " PSYoungGen      total 76288K, used 5244K [0x...". "PermGen" and "perm gen" are no heap.
+void log_run_begin_exit(struct log_run *run) {
+    run->exiting = true;
+    run->heap_at_exit = GCS_UNKNOWN;
+}
+
+// Where a line gives the size of a part of the heap that is in use, or NULL:
+//     PSYoungGen      total 76288K, used 5244K [0x...
+//     ZHeap           used 32M, capacity 128M, max capacity 128M
+//     16384K max, 16384K soft max, 16384K committed, 9216K used
+static const char *used_at_exit(const char *line, const char *end) {
+    const char *used = scan_find(line, end, GCS_TEXT(" used"));
+    if (!used)
+        return NULL;
+    const char *committed = scan_find(line, used, GCS_TEXT(" committed, "));
+    if (committed)
+        return committed + strlen(" committed, ");
+    // "PermGen" and "perm gen" are no heap.
+    bool is_heap =
+        scan_find(line, used, GCS_TEXT(" ZHeap ")) ||
+        (scan_find(line, used, GCS_TEXT(" total ")) && !scan_find(line, used, GCS_TEXT("erm")));
+    return is_heap && used[strlen(" used")] == ' ' ? used + strlen(" used ") : NULL;
+}
+
 void log_run_exit_line(struct log_run *run, const char *line, const char *end) {
-    static const struct gcs_text label = {"K, used ", 8};
-    const char *total = scan_find(line, end, GCS_TEXT(" total "));
-    const char *used = total ? scan_find(total, end, label) : NULL;
-    if (used && !scan_find(line, total, GCS_TEXT("erm")))
-        run->heap_at_exit =
-            gcs_add(gcs_max(run->heap_at_exit, 0), gcs_max(scan_size(used + label.length), 0));
+    int64_t used = scan_size(used_at_exit(line, end));
+    if (used >= 0)
+        run->heap_at_exit = gcs_add(gcs_max(run->heap_at_exit, 0), used);
 }

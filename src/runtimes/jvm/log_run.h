@@ -47,7 +47,9 @@ struct log_run {
     struct log_moment latest;
     int64_t last_heap, last_young;
     int64_t last_id, last_elapsed, last_start; // of the latest collection
-    int64_t heap_at_exit, reclaimed;
+    int64_t heap_at_exit;
+    int64_t reclaimed, eden;   // as ZGC's tables gave them since a cycle last ended
+    int64_t edens, eden_pages; // in the whole run
     bool has_origin, has_work, has_phases, has_cpu, exiting, holding;
     struct log_pause held;         // waits for the figures on the lines after it
     struct log_cycle cycle, minor; // generational ZGC runs two at once
@@ -104,7 +106,8 @@ void log_run_concurrent(struct log_run *run, struct gcs_text name, int64_t elaps
 void log_run_safepoint(struct log_run *run, int64_t total, int64_t reaching);
 void log_run_stall(struct log_run *run, int64_t elapsed);
 
-// Takes a line of the summary of the heap that a JVM prints as it exits.
+// These take the heading of the summary of the heap that a JVM prints as it exits, and its lines.
+void log_run_begin_exit(struct log_run *run);
 void log_run_exit_line(struct log_run *run, const char *line, const char *end);
 
 #endif

@@ -121,8 +121,8 @@ static bool read_zgc_cycle(struct decoder *decoder, int64_t id, enum jvm_kind ki
         share = "(" whole "%)";
         "(" phrase @cause_end ") " @before bytes share "->" @after bytes share
         (" " @elapsed decimal "s")? {
-            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id, gcs_text_between(cause,
-                cause_end),
+            zgc_end_cycle(&writer(decoder, LOG_WORK)->run, kind, id,
+                          gcs_text_between(cause, cause_end),
                           (struct log_change){scan_size(before), scan_size(after)},
                           scan_scaled(elapsed, GCS_SECOND));
             return true;
@@ -144,7 +144,7 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
         }
         "User=" @first decimal "s Sys=" @second decimal "s" {
             add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND),
-                scan_scaled(second, GCS_SECOND));
+                    scan_scaled(second, GCS_SECOND));
             return true;
         }
 
@@ -172,13 +172,15 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
             return read_zgc_cycle(decoder, scan_whole(number), JVM_MAJOR, cursor);
         }
         generation? " "? "Reclaimed:" { zgc_reclaimed(run_of(decoder), cursor); return true; }
+        generation "Eden" spaces ("-" | @first bytes " (" whole "%)") spaces @second bytes {
+            zgc_eden(run_of(decoder), first ? scan_size(first) : 0, scan_size(second));
+            return true;
+        }
 
         // Parts of ZGC's phases, at the debug level.
-        generation? "Concurrent " ("Classes" | "References" | "Roots" | "Weak Roots"
-            | "Relocate Remset"
-                                   | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z")) {
-                                       return true;
-                                   }
+        zgc_part = "Classes" | "References" | "Roots" | "Weak Roots" | "Relocate Remset"
+                 | "Mark " ("Follow" | "Roots" | "Try" | "Idle" | "(Z");
+        generation? "Concurrent " zgc_part { return true; }
         "Concurrent " ("Mark " | "Undo ")? "Cycle" { role = WHOLE_CYCLE; goto concurrent; }
         "Concurrent Mark" { role = G1_MARKING; goto concurrent; }
         shenandoah_phase { role = SHENANDOAH_PHASE; goto concurrent; }
@@ -221,23 +223,18 @@ static bool read_other(struct decoder *decoder, const char *cursor, const char *
             decoder->region_size = scan_size(first);
             return true;
         }
-        "Heap" " "* "\n" {
-            struct log_run *run = run_of(decoder);
-            run->exiting = true;
-            run->heap_at_exit = GCS_UNKNOWN;
-            return true;
-        }
+        "Heap" " "* "\n" { log_run_begin_exit(run_of(decoder)); return true; }
         "Safepoint " [^,\n]* ", Time since last: " whole " ns, Reaching safepoint: " @first whole
         " ns, " {
             second = scan_find(cursor, end, GCS_TEXT("Total: "));
             if (second && scan_is_digit(second[strlen("Total: ")]))
                 log_run_safepoint(run_of(decoder), scan_whole(second + strlen("Total: ")),
-                    scan_whole(first));
+                                  scan_whole(first));
             return true;
         }
         stopped @first decimal stopping @second decimal " seconds" {
-            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND), scan_scaled(second,
-                GCS_SECOND));
+            log_run_safepoint(run_of(decoder), scan_scaled(first, GCS_SECOND),
+                              scan_scaled(second, GCS_SECOND));
             return true;
         }
         ("Allocation" | "Relocation") " Stall (" {
@@ -320,9 +317,9 @@ static bool recognise(struct gcs_text sample) {
     for (const char *at = sample.bytes; at < end; at++) {
         const char *marker, *cursor = at;
         /*!local:re2c
-            "GC(" whole ") " generation? ("Pause " | "Concurrent " | [A-Za-z]+ " Collection ("
-                | "User="
-                                          | "Old regions: " | [A-Za-z]+ ": " bytes) { return true; }
+            work = "Pause " | "Concurrent " | [A-Za-z]+ " Collection (" | "User=" | "Old regions: "
+                 | [A-Za-z]+ ": " bytes;
+            "GC(" whole ") " generation? work { return true; }
             "][gc" ("," [a-z]+)* " "* "] " { return true; }
             "] " (stopped | "Safepoint " [^,\n]* ", Time since last: ") { return true; }
             collector " "* "\n" {

@@ -79,8 +79,10 @@ stamped:
             set_kind(collection, GCS_TEXT(V8_MINOR_MARK_SWEEP), false);
             goto named;
         }
-        "Incremental "? full " " { set_kind(collection, GCS_TEXT(V8_MARK_COMPACT), true); goto
-       named; }
+        "Incremental "? full " " {
+            set_kind(collection, GCS_TEXT(V8_MARK_COMPACT), true);
+            goto named;
+        }
         * { return NO_COLLECTION; }
     */
 named:
@@ -155,8 +157,11 @@ static void read_short_kind(const char *cursor, struct logged_collection *collec
     const char *marker;
     /*!local:re2c
         quote? "s" [ "] { set_kind(collection, GCS_TEXT(V8_SCAVENGE), false); return; }
-        quote? "mm" [sc] [ "] { set_kind(collection, GCS_TEXT(V8_MINOR_MARK_SWEEP), false); return;
-       } quote? "m" [sc] [ "] { set_kind(collection, GCS_TEXT(V8_MARK_COMPACT), true); return; }
+        quote? "mm" [sc] [ "] {
+            set_kind(collection, GCS_TEXT(V8_MINOR_MARK_SWEEP), false);
+            return;
+        }
+        quote? "m" [sc] [ "] { set_kind(collection, GCS_TEXT(V8_MARK_COMPACT), true); return; }
         * { return; }
     */
 }

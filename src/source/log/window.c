@@ -3,9 +3,6 @@
 #include "runtimes/scan.h"
 #include "system/quantity.h"
 
-// A clock that reads more than this, about 30 years, is the calendar.
-static const int64_t UPTIME_MAX = INT64_C(1000000000) * GCS_SECOND;
-
 static bool parse_calendar(const char *text, int64_t *time) {
     struct tm date = {.tm_isdst = -1};
     const char *rest = strptime(text, "%Y-%m-%d", &date);
@@ -57,7 +54,7 @@ static void note_time(struct log_window *window, const struct gcs_event *event) 
     if (!window->has_time) {
         // A log that was cut still counts its uptime from the start.
         bool begins = event->type == GCS_EVENT_PHASE && event->subject < GCS_PHASE_EXIT;
-        window->origin = begins || time > UPTIME_MAX ? time : 0;
+        window->origin = begins || time > SCAN_UPTIME_MAX ? time : 0;
         window->first = time;
         window->has_time = true;
     }
