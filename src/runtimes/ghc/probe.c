@@ -8,7 +8,7 @@
 #include "preload/image.h"
 #include "preload/probe.h"
 #include "runtimes/ghc/facts.h"
-#include "runtimes/ghc/probe_api.h"
+#include "runtimes/ghc/rts_api.h"
 
 #define WHY_UNKNOWN "its runtime is older than 8.6, or laid out in a way that is not known"
 
@@ -18,6 +18,7 @@ static struct ghc_configuration program_own;
 static enum { UNCHECKED, WATCHING, GIVEN_UP } stage;
 static const struct ghc_totals *totals; // both from the first collection on
 static const struct ghc_collection_times *times;
+static const int64_t *concurrent_cpu; // the sum so far
 static bool is_forked;
 
 static struct progress {
@@ -39,6 +40,7 @@ static bool check_layout(const struct ghc_collection *collection) {
         return false;
     for (size_t shift = 0; shift < 2; shift++) {
         times = (const void *)&collection->rest[shift];
+        concurrent_cpu = &times->concurrent_cpu; // as long as there has been at most one mark
         if (times->cpu == totals->gc_cpu && times->elapsed == totals->gc_elapsed)
             return true;
     }
@@ -59,10 +61,25 @@ static bool has_non_moving_collector(void) {
     return answer == YES;
 }
 
+// Two marks can end between one collection and the next, at shutdown, so the last one's time is not
+// enough. The sums follow it at a distance that varies by version; the first sync gives them away.
+static void find_non_moving_totals(void) {
+    enum { WORDS_BETWEEN_MAX = 12 };
+    const int64_t *after = (const int64_t *)(times + 1);
+    for (size_t words = 0; words <= WORDS_BETWEEN_MAX; words++) {
+        const struct ghc_non_moving_totals *sums = (const void *)(after + words);
+        if (sums->sync_elapsed == times->sync_elapsed &&
+            sums->max_sync_elapsed == times->sync_elapsed)
+            concurrent_cpu = &sums->concurrent_cpu;
+    }
+}
+
 // Only the lengths are known: each ended at some time since the last collection.
 static void report_non_moving_work(struct gcs_stream *stream) {
     struct gcs_event event;
     if (times->sync_elapsed != last.sync_elapsed && has_non_moving_collector()) {
+        if (last.sync_elapsed == 0)
+            find_non_moving_totals();
         gcs_send_detail(stream, GCS_DETAIL_COLLECTOR, GCS_TEXT("non-moving"));
         gcs_send_accuracy(stream, GCS_BYTES_MAX_SLOP, GCS_ABSENT); // it even goes below zero
         gcs_event_init(&event, GCS_EVENT_PAUSE);
@@ -70,10 +87,12 @@ static void report_non_moving_work(struct gcs_stream *stream) {
         gcs_event_set(&event, GCS_ELAPSED, last.sync_elapsed = times->sync_elapsed);
         gcs_send(stream, &event);
     }
-    if (times->concurrent_cpu != last.concurrent_cpu && has_non_moving_collector()) {
+    int64_t cpu = *concurrent_cpu;
+    if (cpu > last.concurrent_cpu && has_non_moving_collector()) {
         gcs_event_init(&event, GCS_EVENT_CONCURRENT);
         event.name = GCS_TEXT(GHC_CONCURRENT_WORK);
-        gcs_event_set(&event, GCS_CPU, last.concurrent_cpu = times->concurrent_cpu);
+        gcs_event_set(&event, GCS_CPU, cpu - last.concurrent_cpu);
+        last.concurrent_cpu = cpu;
         gcs_send(stream, &event);
     }
 }

@@ -1,6 +1,6 @@
-// The structures of GHC's RtsAPI.h that the probe uses, as they have been since 8.6.
-#ifndef RUNTIMES_GHC_PROBE_API_H
-#define RUNTIMES_GHC_PROBE_API_H
+// The structures of GHC's RtsAPI.h that gcstats uses, as they have been since 8.6.
+#ifndef RUNTIMES_GHC_RTS_API_H
+#define RUNTIMES_GHC_RTS_API_H
 
 #include <stdint.h>
 
@@ -26,6 +26,11 @@ struct ghc_totals {
     int64_t cumulative_live, copied, parallel_copying[3];
     int64_t init_cpu, init_elapsed, mutator_cpu, mutator_elapsed, gc_cpu, gc_elapsed, cpu, elapsed;
     struct ghc_collection last;
+};
+
+// Near the end of RTSStats, from 8.10 on.
+struct ghc_non_moving_totals {
+    int64_t sync_elapsed, max_sync_elapsed, concurrent_cpu;
 };
 
 enum { GHC_OPTION_POLICY_COUNT = 5 };
