@@ -118,9 +118,35 @@ observe_with_summary() {
     check '[., truth | p | [.collections.count, .bytes.allocated, .bytes.max_live]] | .[0] == .[1]'
 }
 
-@test "ghc: a static program runs untouched, and the report says why" {
+has_sampled() {
+    kill -USR1 "$1" && grep -qs '^ghc' report.txt
+}
+
+# sample_static COMMAND: it waits for the end of its input, which comes after one more sample.
+sample_static() {
+    rm -f input output report.txt
+    mkfifo input
+    "$GCSTATS" -o report.txt --json report.json sh -c "$1" <input >output 3>&- &
+    local launcher=$!
+    exec 4>input
+    wait_until grep -q waiting output
+    wait_until has_sampled "$launcher"
+    exec 4>&-
+    wait "$launcher"
+}
+
+@test "ghc: a static program's counters are read from outside, behind a script too" {
     build static -optl-static -optl-pthread 2>warnings.txt
     check_invisible ./static
-    check 'p.runtime == "ghc" and p.observed == false and p.collections.count == null'
-    grep -q 'statically linked' report.txt
+    check 'p.runtime == "ghc"'
+    sample_static 'GHCRTS=-s exec ./static wait 2>summary.txt'
+    truth_from_summary summary.txt
+    # The last collection, at shutdown, may come after the last sample.
+    check 'truth["gen 0"] == minors and (truth["gen 1"] - majors | IN(0, 1))'
+    check 'p.bytes.max_live == truth.max_live and p.bytes.peak_memory == truth.mebibytes * 1048576'
+    check 'near(p.bytes.allocated; truth.allocated; 0.001) and near(p.bytes.copied; truth.copied; 0.01)'
+    check 'p.time.gc.cpu_ns / 1e9 | . <= truth.gc_cpu + 0.001 and . > truth.gc_cpu / 2'
+    sample_static './static wait; :'
+    check 'near(p.bytes.allocated; truth.allocated; 0.001) and p.time.gc == null and p.pauses == null'
+    check 'p.accuracy["collections.count"] == "lower-bound"'
 }

@@ -7,7 +7,7 @@ started=
 LEAVING_PID=(sh -c 'echo $$ >pid; exec "$@"' sh)
 # With these, Churn prints the performance counters' times too. JDK 8 needs only the first.
 TIMERS=(-Dtimers=true -XX:+IgnoreUnrecognizedVMOptions
-    --add-exports=java.management/sun.management{,.counter}=ALL-UNNAMED)
+    --add-exports=java.management/sun.management{,.counter}'=ALL-UNNAMED')
 
 setup_file() {
     compile_churn

@@ -68,6 +68,7 @@ check_against_jvm() {
 check_pauses_against_log() {
     local times
     times=$(sed -En 's/.*\) ([yYO]: )?Pause .* ([0-9.]+)ms$/\2/p' own.log | paste -s -d ,)
+    # shellcheck disable=SC2016 # jq's variable
     check "[$times]"' as $ms
         | p.pauses.count == ($ms | length) and near(p.pauses.total_ns / 1e6; $ms | add; 1e-9)'
 }

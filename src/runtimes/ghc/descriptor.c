@@ -1,19 +1,10 @@
 #include "runtimes/ghc/facts.h"
-#include "runtimes/runtime.h"
+#include "runtimes/ghc/sampler.h"
 
 static bool is_ghc(const struct target *target) {
     return executable_has_name(target->executable, "hs_main") ||
            executable_has_name(target->executable, "hs_init_ghc") ||
            executable_has_text(target->executable, GHC_MARK);
-}
-
-// A program with default link options ends at once if it is told to write statistics to a file,
-// and on stderr they would mix with its own output.
-static struct observer *leave_alone(const struct target *target, struct launch_plan *plan) {
-    (void)plan;
-    gcs_send_unobserved(target->stream, "it is statically linked, so no probe can enter it; run it "
-                                        "with +RTS -S and give its stderr to gcstats read");
-    return NULL;
 }
 
 // Only a program linked with -rtsopts accepts these.
@@ -47,7 +38,9 @@ const struct runtime ghc_runtime = {
             [GCS_EXIT_ELAPSED] = GCS_EXACT,
         },
     .recognise = is_ghc,
-    .prepare = leave_alone,
+    .prepare = ghc_prepare,
+    .follow = ghc_follow,
+    .follows_static_only = true,
     .why_no_attach = "its runtime tells of collections only to code inside the process",
     .settings = settings,
     .advice =

@@ -3,17 +3,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/clock.h"
 #include "core/procfs.h"
 #include "runtimes/idris/facts.h"
 #include "runtimes/idris/state.h"
+#include "runtimes/sampling.h"
 #include "system/memory.h"
-#include "system/remote_memory.h"
-
-#define INTERVAL (5 * GCS_MILLISECOND)
 
 // The main thread's VM is the first thing that the program allocates.
-enum { SEARCHED_BYTES = 1 << 15, SEARCHES_MAX = 1000 };
+enum { SEARCHED_BYTES = 1 << 15 };
 
 // The VM from its heap on. The fields between the two parts confirm the layout.
 struct machine {
@@ -31,13 +28,14 @@ struct machine {
 struct sampler {
     struct observer observer;
     struct gcs_stream *stream;
-    int searches;
-    uintptr_t address; // of the machine, or 0
+    int64_t started;
+    struct remote_structure machine;
     struct idris_statistics latest;
     int64_t allocated; // by the program itself
 };
 
-static bool is_main_machine(const struct machine *machine) {
+static bool is_main_machine(const void *copy) {
+    const struct machine *machine = copy;
     const struct idris_heap *heap = &machine->heap;
     return heap->start > 0 && heap->start <= heap->next && heap->next <= heap->end &&
            heap->growth > 0 && heap->next_size % heap->growth == 0 && machine->inbox > 0 &&
@@ -56,18 +54,6 @@ static uintptr_t start_of_c_heap(pid_t pid) {
     return at ? strtoul(at, NULL, 10) : 0;
 }
 
-static void search(struct sampler *sampler) {
-    pid_t pid = sampler->observer.pid;
-    uintptr_t start = start_of_c_heap(pid);
-    char *copy = allocate(SEARCHED_BYTES, 1);
-    if (read_remote_memory(pid, start, copy, SEARCHED_BYTES))
-        for (size_t at = 0; !sampler->address && at + sizeof(struct machine) <= SEARCHED_BYTES;
-             at += sizeof(void *))
-            if (is_main_machine((const void *)(copy + at)))
-                sampler->address = start + at;
-    free(copy);
-}
-
 // A collection may be under way, whose copies count as allocated and not yet as copied. They are
 // all in the present heap.
 static int64_t surely_allocated(const struct machine *machine) {
@@ -78,20 +64,16 @@ static int64_t surely_allocated(const struct machine *machine) {
 
 static int64_t take_sample(struct observer *observer) {
     struct sampler *sampler = (struct sampler *)observer;
-    if (!sampler->address && sampler->searches == SEARCHES_MAX)
-        return GCS_SECOND;
-    if (!sampler->address) {
-        sampler->searches++;
-        search(sampler);
-    }
+    pid_t pid = observer->pid;
+    if (!sampler->machine.address)
+        remote_search(&sampler->machine, pid, start_of_c_heap(pid), SEARCHED_BYTES);
     struct machine machine;
-    if (sampler->address &&
-        read_remote_memory(observer->pid, sampler->address, &machine, sizeof machine) &&
-        is_main_machine(&machine) && machine.statistics.allocated >= sampler->latest.allocated) {
+    if (remote_read(&sampler->machine, pid, &machine) &&
+        machine.statistics.allocated >= sampler->latest.allocated) {
         sampler->latest = machine.statistics;
         sampler->allocated = gcs_max(sampler->allocated, surely_allocated(&machine));
     }
-    return INTERVAL;
+    return sampling_interval(FINE_SAMPLING, sampler->started);
 }
 
 static void send_figures(const struct sampler *sampler) {
@@ -122,7 +104,7 @@ static void send_figures(const struct sampler *sampler) {
 static void finish(struct observer *observer, bool ended) {
     (void)ended;
     struct sampler *sampler = (struct sampler *)observer;
-    if (sampler->address)
+    if (sampler->machine.address)
         send_figures(sampler);
     free(sampler);
 }
@@ -131,6 +113,8 @@ struct observer *idris_follow(const struct target *target) {
     struct sampler *sampler = allocate(1, sizeof *sampler);
     sampler->observer = (struct observer){.poll = take_sample, .finish = finish};
     sampler->stream = target->stream;
+    sampler->started = gcs_now();
+    sampler->machine = (struct remote_structure){sizeof(struct machine), is_main_machine, 0};
     gcs_send_unobserved(target->stream, "it is statically linked, and its counters were not found; "
                                         "run it with +RTS -s and give its stdout to gcstats read");
     return &sampler->observer;

@@ -9,10 +9,9 @@
 #include "runtimes/jvm/raw.h"
 #include "runtimes/jvm/roster.h"
 #include "runtimes/jvm/tracker.h"
+#include "runtimes/sampling.h"
 #include "system/memory.h"
 
-#define SHORTEST_INTERVAL (25 * GCS_MILLISECOND)
-#define SETTLED_INTERVAL (100 * GCS_MILLISECOND)
 #define INTERVAL_PER_THREAD (200 * GCS_MICROSECOND)
 #define LONGEST_GAP_IN_CYCLE GCS_SECOND
 
@@ -115,14 +114,10 @@ static void read_roster(struct jvm_observer *jvm) {
     }
 }
 
-// A kill loses what was allocated since the last poll, so the interval may grow with the run's
-// age. It also grows with the threads, to keep polling to a small part of a core.
-static int64_t poll_interval(int64_t age, size_t thread_count) {
-    enum { AGE_IN_INTERVALS = 400 };
-    int64_t least = gcs_max(gcs_min(age / AGE_IN_INTERVALS, SETTLED_INTERVAL),
-                            (int64_t)thread_count * INTERVAL_PER_THREAD);
-    int64_t interval = SHORTEST_INTERVAL;
-    while (interval < least)
+// It grows with the threads, to keep polling to a small part of a core.
+static int64_t poll_interval(const struct jvm_observer *jvm) {
+    int64_t interval = sampling_interval(COARSE_SAMPLING, jvm->started);
+    while (interval < (int64_t)jvm->thread_count * INTERVAL_PER_THREAD)
         interval *= 2;
     return interval;
 }
@@ -131,7 +126,7 @@ static int64_t poll_jvm(struct observer *observer) {
     struct jvm_observer *jvm = (struct jvm_observer *)observer;
     read_roster(jvm);
     jvm_track_silence(&jvm->tracker, gcs_now() - LONGEST_GAP_IN_CYCLE);
-    return poll_interval(gcs_now() - jvm->started, jvm->thread_count);
+    return poll_interval(jvm);
 }
 
 static void finish(struct observer *observer, bool ended) {

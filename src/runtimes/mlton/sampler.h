@@ -2,15 +2,12 @@
 #ifndef RUNTIMES_MLTON_SAMPLER_H
 #define RUNTIMES_MLTON_SAMPLER_H
 
-#include <sys/types.h>
-
 #include "runtimes/mlton/summary.h"
-#include "system/executable.h"
+#include "runtimes/sampling.h"
 
 struct mlton_sampler {
-    uint64_t variables, variables_size; // where to search, from the start of the loaded file
-    int searches_left;
-    uintptr_t controls; // 0 until they are found
+    struct static_variables variables;
+    struct remote_structure controls;
     struct mlton_summary latest;
 };
 

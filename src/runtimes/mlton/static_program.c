@@ -17,6 +17,7 @@ struct summary_reader {
     int own_file; // -1 unless the file is ours
     bool echoes;  // the user asked for the summary on stderr
     char **argv;
+    int64_t started;
     struct mlton_sampler sampler;
 };
 
@@ -42,8 +43,9 @@ static FILE *open_regular_file(const char *path) {
 }
 
 static int64_t take_sample(struct observer *observer) {
-    mlton_sample(&((struct summary_reader *)observer)->sampler, observer->pid);
-    return 20 * GCS_MILLISECOND;
+    struct summary_reader *reader = (struct summary_reader *)observer;
+    mlton_sample(&reader->sampler, observer->pid);
+    return sampling_interval(reader->path ? COARSE_SAMPLING : FINE_SAMPLING, reader->started);
 }
 
 // A summary that the last sample has overtaken is that of a forked child.
@@ -113,6 +115,7 @@ static struct summary_reader *reader_new(const struct target *target) {
     mlton_sampler_start(&reader->sampler, target->executable);
     reader->stream = target->stream;
     reader->own_file = -1;
+    reader->started = gcs_now();
     gcs_send_unobserved(target->stream, "it is statically linked, and has written no summary");
     return reader;
 }

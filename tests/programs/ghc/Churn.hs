@@ -8,7 +8,7 @@ import qualified Data.Map.Strict as Map
 import GHC.Stats (RTSStats (..), getRTSStats, getRTSStatsEnabled)
 import System.Environment (getArgs, lookupEnv)
 import System.Exit (ExitCode (..), exitWith)
-import System.IO (hFlush, stdout)
+import System.IO (hFlush, isEOF, stdout)
 import System.Mem (performMajorGC)
 import System.Posix.Process (executeFile, exitImmediately, forkProcess, getProcessStatus)
 import System.Posix.Signals (raiseSignal, sigINT, sigKILL, sigTERM)
@@ -40,6 +40,7 @@ finish ["term"] = saveTruth >> raiseSignal sigTERM
 finish ["kill"] = saveTruth >> raiseSignal sigKILL
 finish ["immediately"] = saveTruth >> exitImmediately (ExitFailure 4)
 finish ["exec"] = saveTruth >> executeFile "true" True [] Nothing
+finish ["wait"] = performMajorGC >> putStrLn "waiting" >> hFlush stdout >> void isEOF
 finish ["fork"] = (forkProcess >=> void . getProcessStatus True False) (churn 10000)
 finish _ = pure ()
 
