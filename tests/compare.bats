@@ -19,12 +19,13 @@ check_change() {
 
 @test "compare: a rise of a tenth in allocation is caught, and no change is the same" {
     # The runtime's own 16 MB make these 100 MB and 110 MB.
-    compare -n 3 './allocate 84' './allocate 94' './allocate 84'
+    compare -n 3 --markdown report.md './allocate 84' './allocate 94' './allocate 84'
     check_change bytes.allocated '.verdict == "higher" and near(.ratio; 1.1; 0.01) and .low > 1'
     check '[.comparisons[] | select(.subject == 2 and .metric == "collections.count") | .verdict]
         == ["same"]'
     check '[.subjects[].runs] == [3, 3, 3] and .schema == 1'
-    grep -qE '^  allocated .* 1\.[01][0-9]+ .*% higher$' report.txt
+    grep -qE '^  allocated .* 1\.[01][0-9]+ .* higher$' report.txt
+    grep -qE '^\| allocated .*\*\*[0-9]+\.[0-9]% higher' report.md
     grep -q 'C/A' report.txt
 }
 

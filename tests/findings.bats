@@ -50,7 +50,7 @@ does_not_find() {
 @test "findings: they are written as the figures around them are" {
     local number
     for ((number = 1; number <= 30; number++)); do
-        echo "[$number.000s][info][gc] GC($number) Pause Young 8M->1M(64M) $((number / 30 * 200)).050ms"
+        echo "[$number.000s][info][gc] GC($number) Pause Young 8M->1M(64M) $((number == 30 ? 200 : 0)).050ms"
     done >gc.log
     "$GCSTATS" read --json report.json gc.log | grep 'nine in ten took 50.0 µs or less'
     check 'p.findings[0].text | test("50.0 µs")'

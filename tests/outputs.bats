@@ -127,7 +127,8 @@ assert not [cell for row in csv.reader(open("report.csv")) for cell in row if ce
 @test "outputs: commands are cut so that the text fits 80 columns, or its terminal" {
     allocate
     need script
-    local command="${ALLOCATE[*]} 20 $(seq -s ' ' 60)"
+    local command
+    command="${ALLOCATE[*]} 20 $(seq -s ' ' 60)"
     observe sh -c "$command; $command"
     grep -qE '^ +[0-9]+ +chez .* chezscheme .*\.\.\.$' report.txt
     (($(wc -L <report.txt) == 80))

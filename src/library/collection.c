@@ -30,12 +30,10 @@ static inline void start_pause(struct gcs_timeline *timeline, struct gcs_work *w
     work->since.cpu = gcs_timeline_read(timeline, work->cpu_clock);
 }
 
-// Returns its length, which it has added to the collection's.
+// Returns its length.
 static inline struct gcs_clocks stop_pause(struct gcs_timeline *timeline, struct gcs_work *work) {
     int64_t cpu = cpu_since(timeline, work);
     int64_t elapsed = gcs_excess(gcs_timeline_resume(timeline, cpu), work->since.elapsed);
-    add_to_value(&work->event, GCS_ELAPSED, elapsed);
-    add_to_value(&work->event, GCS_CPU, cpu);
     return (struct gcs_clocks){cpu, elapsed};
 }
 
@@ -54,7 +52,7 @@ static void tell_launcher(struct gcs_recorder *recorder, struct gcs_event *event
         gcs_gauges_send(recorder, GCS_LAUNCHER, GCS_UNKNOWN);
 }
 
-static void record_event(struct gcs_recorder *recorder, struct gcs_event *event) {
+static inline void record_event(struct gcs_recorder *recorder, struct gcs_event *event) {
     gcs_ledger_add(&recorder->ledger, event);
     if (recorder->stats->link != GCS_NO_LAUNCHER)
         tell_launcher(recorder, event);
@@ -63,6 +61,8 @@ static void record_event(struct gcs_recorder *recorder, struct gcs_event *event)
 // For a collection of several pauses, each of which is an event of its own.
 static void record_pause(struct gcs_recorder *recorder, struct gcs_work *work) {
     struct gcs_clocks length = stop_pause(&recorder->stats->timeline, work);
+    add_to_value(&work->event, GCS_ELAPSED, length.elapsed);
+    add_to_value(&work->event, GCS_CPU, length.cpu);
     struct gcs_event pause;
     gcs_event_init(&pause, GCS_EVENT_PAUSE);
     pause.name = work->event.name;
@@ -117,15 +117,15 @@ int gcstats_begin(struct gcstats_recorder *recorder, int kind, const char *cause
     struct gcs_work *work = &self->brief;
     int status = abandon(self, is_paused(&self->prolonged) ? &self->prolonged : work);
     start_work(self, work, GCS_EVENT_COLLECTION);
+    work->event.cause = gcs_text_of(cause);
+    gcs_event_set(&work->event, GCS_HEAP_BEFORE, bytes_in_use);
     if (kind >= 0 && kind < self->stats->kinds.count) {
         set_kind(work, &self->stats->kinds, kind);
     } else {
         work->event.name = GCS_TEXT(GCS_OVERFLOW_NAME);
         status = gcs_misuse(self, GCS_UNDECLARED);
     }
-    work->event.cause = gcs_text_of(cause);
     work->event.flags |= flags & GCSTATS_FORCED ? GCS_FORCED : 0;
-    gcs_event_set(&work->event, GCS_HEAP_BEFORE, bytes_in_use);
     work->state = GCS_IN_ONE_PAUSE;
     start_pause(&self->stats->timeline, work);
     gcs_event_set(&work->event, GCS_TIME, work->since.elapsed);
@@ -189,7 +189,9 @@ int gcstats_end(struct gcstats_recorder *recorder, int64_t bytes_in_use) {
         return gcs_misuse(self, GCS_NOT_BEGUN);
     struct gcs_event *event = &work->event;
     if (work->state == GCS_IN_ONE_PAUSE) {
-        stop_pause(&self->stats->timeline, work);
+        struct gcs_clocks length = stop_pause(&self->stats->timeline, work);
+        gcs_event_set(event, GCS_ELAPSED, length.elapsed);
+        gcs_event_set(event, GCS_CPU, length.cpu);
         event->flags |= GCS_PAUSED;
     } else if (work->state == GCS_IN_LATER_PAUSE) {
         record_pause(self, work);

@@ -8,6 +8,7 @@
 extern const char compare_html[];
 
 enum { LABEL, FIRST, OTHER, RATIO, INTERVAL, VERDICT, COLUMN_COUNT, CELL_SIZE = 256 };
+enum { WIDE_TERMINAL = 92 };
 
 struct row {
     char cells[COLUMN_COUNT][CELL_SIZE];
@@ -132,9 +133,14 @@ static void text_table(FILE *out, const struct row *rows, size_t count, struct g
     for (size_t i = 0; i < COLUMN_COUNT; i++)
         columns[i] = (struct gcs_column){rows[0].cells[i], i == LABEL || i == VERDICT, 0};
     struct gcs_grid grid = {.columns = columns, .column_count = COLUMN_COUNT};
-    for (size_t row = 1; row < count; row++)
-        for (size_t i = 0; i < COLUMN_COUNT; i++)
+    for (size_t row = 1; row < count; row++) {
+        for (size_t i = 0; i < VERDICT; i++)
             gcs_grid_add(&grid, rows[row].cells[i]);
+        // Beside an interval, only a wide terminal has room for what the ratio says already.
+        struct change change = rows[row].change;
+        bool is_brief = !isnan(change.low) && style.width < WIDE_TERMINAL;
+        gcs_grid_add(&grid, is_brief ? verdict_name(change.verdict) : rows[row].cells[VERDICT]);
+    }
     fputc('\n', out);
     gcs_grid_print(&grid, out, style);
 }
