@@ -41,11 +41,12 @@ own_figures() {
 }
 
 exact_allocation() {
-    observe node churn.js return 5 >/dev/null
+    local loop='for (let i = 0; i < process.argv[1]; i++) globalThis.kept = new Array(30)'
+    observe node -e "$loop" 0
     jq '.processes[0].bytes.allocated' report.json >truth.json
-    observe node churn.js return 35 >/dev/null
-    # A round makes 20000 arrays of 30 words and one of 100000, each with 48 bytes of headers.
-    check 'near(p.bytes.allocated - truth; 30 * (20000 * 288 + 800048); 0.02)'
+    observe node -e "$loop" 1000000
+    # Each array has 30 words, and 48 bytes of headers.
+    check 'near(p.bytes.allocated - truth; 288e6; 0.005)'
 }
 
 @test "node: allocation grows by the size of the objects that the program makes" {
