@@ -103,6 +103,14 @@ check_cycles() {
     check 'kind("remark").count == 0 and kind("remark").elapsed_ns > 0'
 }
 
+@test "jvm 8: G1's remark is a pause, and its unseen cleanup makes the pauses lower bounds" {
+    use_jdk 8
+    observe "${JAVA[@]}" -XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent Churn gc truth >truth.json
+    check_against_jvm
+    check 'p.pauses.count == p.collections.count + 1 and kind("remark").elapsed_ns > 0'
+    check 'p.accuracy["pauses.count"] == "lower-bound"'
+}
+
 @test "jvm: with no collection, the bytes are still counted" {
     local collector
     for collector in G1 Z; do

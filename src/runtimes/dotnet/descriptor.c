@@ -1,13 +1,9 @@
-#include <stdlib.h>
-
 #include "runtimes/dotnet/observer.h"
 #include "runtimes/dotnet/pause.h"
 #include "system/proc.h"
 
 static bool is_dotnet(const struct target *target) {
-    char *library = target->pid ? proc_find_mapping(target->pid, "/libcoreclr.so") : NULL;
-    bool has_loaded_runtime = library != NULL;
-    free(library);
+    bool has_loaded_runtime = target->pid && proc_mapping_start(target->pid, "/libcoreclr.so");
     const struct executable *host = target->executable;
     return has_loaded_runtime || executable_has_name(host, "DotNetRuntimeInfo") ||
            (executable_has_name(host, "fnmatch") && executable_has_name(host, "dladdr") &&

@@ -5,12 +5,8 @@
 #include "core/stream.h"
 
 #define JVM_LABEL(stream, accuracy, ...)                                                           \
-    jvm_label(stream, accuracy, (const enum gcs_field[]){__VA_ARGS__, GCS_FIELD_COUNT})
-
-static inline void jvm_label(struct gcs_stream *stream, enum gcs_accuracy accuracy,
-                             const enum gcs_field *fields) {
-    for (; *fields != GCS_FIELD_COUNT; fields++)
-        gcs_send_accuracy(stream, *fields, accuracy);
-}
+    gcs_send_accuracies(stream, (const enum gcs_field[]){__VA_ARGS__},                             \
+                        sizeof((const enum gcs_field[]){__VA_ARGS__}) / sizeof(enum gcs_field),    \
+                        accuracy)
 
 #endif

@@ -104,8 +104,7 @@ static struct gcs_text cause_of(int kind, int64_t index) {
     struct gcs_text cause = jvm_counter_text(current_cause);
     if (gcs_text_equal(cause, GCS_TEXT(JVM_NO_CAUSE)))
         cause = jvm_counter_text(last_cause);
-    // Parallel gives its own cause to the full collection that follows a young one, then forgets
-    // it.
+    // Parallel does not keep the cause that it gives a full collection after a young one.
     bool is_ergonomic = collector_in_use() == JVM_PARALLEL && kind == FULL && index == 0 &&
                         gcs_text_equal(cause, GCS_TEXT("Allocation Failure"));
     return is_ergonomic ? GCS_TEXT("Ergonomics") : cause;

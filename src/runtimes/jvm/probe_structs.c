@@ -53,10 +53,15 @@ static bool is_among(const char *word, const char *list) {
     return false;
 }
 
+// The rows of a type stand together, and share one copy of its name.
 static const struct field_row *find_field(const char *types, const char *fields) {
-    for (const struct field_row *row = *field_table; row->type; row++)
-        if (is_among(row->type, types) && is_among(row->name, fields))
+    const char *other_type = NULL;
+    for (const struct field_row *row = *field_table; row->type; row++) {
+        if (row->type == other_type || !is_among(row->type, types))
+            other_type = row->type;
+        else if (is_among(row->name, fields))
             return row;
+    }
     return NULL;
 }
 

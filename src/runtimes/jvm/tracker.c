@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "runtimes/jvm/label.h"
+
 static int64_t growth(int64_t from, int64_t to) {
     return from < 0 || to < 0 ? GCS_UNKNOWN : gcs_excess(to, from);
 }
