@@ -222,6 +222,15 @@ LOG
     check 'p.collector == "Serial"'
 }
 
+@test "a long streak of cheap full collections does not hide a costly one" {
+    awk 'BEGIN { for (id = 0; id < 25; id++) {
+        pause = id < 20 ? 2 : 200; now += pause + (id == 20 ? 5000 : 1)
+        printf "[%.3fs][info][gc] GC(%d) Pause Full (Ergonomics) 9M->8M(9M) %d.000ms\n",
+            now / 1000, id, pause } }' >gc.log
+    read_log gc.log
+    grep '5 full collections ran back to back' report.txt
+}
+
 @test "what a log does not give is absent" {
     grep -v 'gc,phases\|gc,heap' "$FIXTURES/jvm/zgc-25.log" >plain.log
     read_log plain.log

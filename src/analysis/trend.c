@@ -9,7 +9,7 @@ static void extend_streak(struct trend *trend, const struct gcs_event *collectio
     streak->count++;
     streak->paused = gcs_add(streak->paused, elapsed);
     streak->end = gcs_add(start, elapsed);
-    if (streak->count > trend->worst_streak.count)
+    if (streak->count >= STREAK_MIN && streak->paused > trend->worst_streak.paused)
         trend->worst_streak = *streak;
 }
 

@@ -4,7 +4,7 @@
 
 #include "core/event.h"
 
-enum { LIVE_SAMPLES_MAX = 48 };
+enum { LIVE_SAMPLES_MAX = 48, STREAK_MIN = 5 };
 
 // Full collections with less running between them than each took.
 struct streak {
@@ -15,7 +15,8 @@ struct streak {
 // All zeros is empty.
 struct trend {
     int64_t forced_count, forced_time;
-    struct streak streak, worst_streak;
+    struct streak streak;
+    struct streak worst_streak; // the costliest of STREAK_MIN or more
 
     // The heap after major collections: each sample is the least of `stride` of them.
     int64_t live[LIVE_SAMPLES_MAX];
