@@ -127,7 +127,8 @@ static inline void gcs_event_init(struct gcs_event *event, enum gcs_event_type t
     event->subject = 0;
     event->flags = 0;
     event->present = 0;
-    event->name = event->cause = (struct gcs_text){NULL, 0};
+    event->name = (struct gcs_text){NULL, 0};
+    event->cause = (struct gcs_text){NULL, 0};
 }
 
 // Pass this, or any negative number, for a value that was not measured.

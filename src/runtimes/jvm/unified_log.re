@@ -133,17 +133,17 @@ static bool read_zgc_cycle(struct decoder *decoder, int64_t id, enum jvm_kind ki
 }
 
 // What follows "GC(7) ". False if it tells of a collection and cannot be read.
-static bool read_work(struct decoder *decoder, const char *number, const char *cursor) {
+static bool read_work(struct decoder *decoder, int64_t id, const char *cursor) {
     const char *marker, *text, *first, *second, *start = cursor;
     enum phase_role role = PHASE;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
         generation? @text "Pause " {
             enum jvm_kind cycle = text == start ? JVM_CYCLE : *start == 'y' ? JVM_MINOR : JVM_MAJOR;
-            return read_unified_pause(writer(decoder, LOG_WORK), scan_whole(number), cycle, text);
+            return read_unified_pause(writer(decoder, LOG_WORK), id, cycle, text);
         }
         "User=" @first decimal "s Sys=" @second decimal "s" {
-            add_cpu(decoder, scan_whole(number), scan_scaled(first, GCS_SECOND),
+            add_cpu(decoder, id, scan_scaled(first, GCS_SECOND),
                     scan_scaled(second, GCS_SECOND));
             return true;
         }
@@ -162,15 +162,9 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
         "ParNew: " { read_generation(decoder, true, JVM_CMS, cursor); return true; }
         "CMS: " { read_generation(decoder, false, JVM_CMS, cursor); return true; }
 
-        "Garbage Collection " {
-            return read_zgc_cycle(decoder, scan_whole(number), JVM_CYCLE, cursor);
-        }
-        "Minor Collection " {
-            return read_zgc_cycle(decoder, scan_whole(number), JVM_MINOR, cursor);
-        }
-        "Major Collection " {
-            return read_zgc_cycle(decoder, scan_whole(number), JVM_MAJOR, cursor);
-        }
+        "Garbage Collection " { return read_zgc_cycle(decoder, id, JVM_CYCLE, cursor); }
+        "Minor Collection " { return read_zgc_cycle(decoder, id, JVM_MINOR, cursor); }
+        "Major Collection " { return read_zgc_cycle(decoder, id, JVM_MAJOR, cursor); }
         generation? " "? "Reclaimed:" { zgc_reclaimed(run_of(decoder), cursor); return true; }
         generation "Eden" spaces ("-" | @first bytes " (" whole "%)") spaces @second bytes {
             zgc_eden(run_of(decoder), first ? scan_size(first) : 0, scan_size(second));
@@ -188,16 +182,16 @@ static bool read_work(struct decoder *decoder, const char *number, const char *c
         * { return true; }
     */
 concurrent:
-    read_concurrent(decoder, scan_whole(number), role, gcs_text_between(start, cursor));
+    read_concurrent(decoder, id, role, gcs_text_between(start, cursor));
     return true;
 }
 
 // The text after "GC(7) ", or NULL.
-static const char *after_number(const char *at) {
+static inline const char *after_number(const char *at, int64_t *id) {
     if (at[0] != 'G' || at[1] != 'C' || at[2] != '(' || !scan_is_digit(at[3]))
         return NULL;
-    for (at += 4; scan_is_digit(*at);)
-        at++;
+    at += strlen("GC(");
+    *id = scan_take_whole(&at);
     return at[0] == ')' && at[1] == ' ' ? at + 2 : NULL;
 }
 
@@ -263,13 +257,14 @@ static void search_line(struct decoder *decoder, const char *from, const char *e
     bool understood = true;
     decoder->line = from;
     for (const char *at = from; at < end; at++) {
-        const char *work = *at == 'G' ? after_number(at) : NULL;
+        int64_t id = GCS_UNKNOWN;
+        const char *work = after_number(at, &id);
         if (!work && !may_begin_message(decoder->line, at))
             continue;
         decoder->message = at;
         if (work) {
             decoder->indent = (size_t)(at - from);
-            understood = read_work(decoder, at + strlen("GC("), work) && understood;
+            understood = read_work(decoder, id, work) && understood;
         } else if (read_other(decoder, at, end)) {
             break;
         }
@@ -290,14 +285,15 @@ static bool may_hide_pause(const char *work, const char *end) {
 
 static void read_line(struct decoder *decoder, const char *line, const char *end) {
     decoder->line = line;
+    int64_t id = GCS_UNKNOWN;
     const char *work =
-        (size_t)(end - line) > decoder->indent ? after_number(line + decoder->indent) : NULL;
+        (size_t)(end - line) > decoder->indent ? after_number(line + decoder->indent, &id) : NULL;
     if (!work) {
         search_line(decoder, line, end);
         return;
     }
     decoder->message = line + decoder->indent;
-    bool understood = read_work(decoder, decoder->message + strlen("GC("), work);
+    bool understood = read_work(decoder, id, work);
     if (!understood)
         decoder->processes.input->not_understood(decoder->processes.input, line);
     if (!understood || may_hide_pause(work, end))

@@ -34,12 +34,11 @@ struct decoder {
 
 enum style { NO_COLLECTION, LONE_HEADING, SENTENCE, PAIRS };
 
-static uint64_t read_address(const char *at) {
+static uint64_t read_address(const char *at, const char *end) {
     uint64_t address = 0;
-    if (at && at[1] == 'x')
-        at += 2;
-    for (; at && *at != ']' && *at != ':'; at++)
-        address = address << 4 | (uint64_t)((*at & 0xf) + (*at > '9' ? 9 : 0));
+    // Of the hexadecimal digits, only letters have bit 6.
+    for (; at != end; at++)
+        address = address * 16 + (uint64_t)((*at & 0xf) + 9 * (*at >> 6));
     return address;
 }
 
@@ -48,28 +47,30 @@ static void set_kind(struct logged_collection *collection, struct gcs_text kind,
     collection->is_major = is_major;
 }
 
+static const struct logged_collection unread = {
+    .pause = GCS_UNKNOWN,
+    .before = GCS_UNKNOWN,
+    .after = GCS_UNKNOWN,
+    .committed_before = GCS_UNKNOWN,
+    .committed_after = GCS_UNKNOWN,
+    .promoted = GCS_UNKNOWN,
+};
+
 // Moves `*at` past the words that show that a collection's line begins there, if they do.
 static enum style read_heading(const char **at, struct logged_collection *collection) {
-    const char *marker, *pid, *address, *number, *time, *cursor = *at;
+    const char *marker, *pid, *address, *address_end, *number, *time, *cursor = *at;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
-        "[" @pid whole (":" @address "0x"? hex+ (":" @number whole)?)? "]"
+        "[" @pid whole (":" "0x"? @address hex+ @address_end (":" @number whole)?)? "]"
         (" [I:" "0x"? hex+ "]")? " "+ @time whole " ms: " { goto stamped; }
         * { return NO_COLLECTION; }
     */
 stamped:
-    *collection = (struct logged_collection){
-        .pid = scan_whole(pid),
-        .isolate_number = scan_whole(number),
-        .isolate_address = read_address(address),
-        .end = scan_multiply(scan_whole(time), GCS_MILLISECOND),
-        .pause = GCS_UNKNOWN,
-        .before = GCS_UNKNOWN,
-        .after = GCS_UNKNOWN,
-        .committed_before = GCS_UNKNOWN,
-        .committed_after = GCS_UNKNOWN,
-        .promoted = GCS_UNKNOWN,
-    };
+    *collection = unread;
+    collection->pid = scan_whole(pid);
+    collection->isolate_number = scan_whole(number);
+    collection->isolate_address = read_address(address, address_end);
+    collection->end = scan_take_count(&time, GCS_MILLISECOND);
     *at = cursor;
     /*!local:re2c
         "[" digit { return LONE_HEADING; }
@@ -95,13 +96,9 @@ static struct gcs_text read_cause(const char *first) {
     const struct gcs_text reasons_for_kind[] = {
         GCS_TEXT(" GC in old space requested"), GCS_TEXT(" GC in old space forced by flags"),
         GCS_TEXT(" scavenge might not succeed"), GCS_TEXT(" promotion limit reached")};
-    static const bool ends_cause[256] = {
-        [';'] = true, ['['] = true, [']'] = true, ['"'] = true, ['\n'] = true};
     // Old versions put it in brackets.
     first += first[0] == '[' && !scan_is_digit(first[1]);
-    const char *cursor = first;
-    while (!ends_cause[(unsigned char)*cursor])
-        cursor++;
+    const char *cursor = first + strcspn(first, ";[]\"\n");
     struct gcs_text cause = gcs_text_between(first, cursor);
     while (cause.length > 0 && first[cause.length - 1] == ' ')
         cause.length--;
@@ -123,7 +120,12 @@ static const char *read_remarks(const char *cursor, struct logged_collection *co
                 collection->incremental_marking = scan_scaled(start + 3, GCS_MILLISECOND);
                 continue;
             }
-            remark { continue; }
+            "(" {
+                cursor += strcspn(cursor, "()\n");
+                if (*cursor++ != ')')
+                    return start;
+                continue;
+            }
             * { return start; }
         */
     }
