@@ -197,8 +197,8 @@ bool reporting_open(struct reporting *reporting, const struct arguments *argumen
                                     .run = run_new(),
                                     .outputs = allocate(most, sizeof(struct output)),
                                     .streaming = allocate(most, sizeof(struct output *))};
-    reporting->audience =
-        (struct audience){&reporting->run->sink, refresh_outputs, print_report_so_far};
+    reporting->audience = (struct audience){
+        .sink = &reporting->run->sink, .idle = refresh_outputs, .report_now = print_report_so_far};
     reporting->run->listener = &reporting->listener;
     if (!parse_budgets(reporting, arguments, problem) ||
         !open_text(reporting, arguments, text_stream, problem) ||
@@ -211,6 +211,7 @@ bool reporting_open(struct reporting *reporting, const struct arguments *argumen
     for (size_t i = text_streams ? 0 : 1; i < reporting->output_count; i++)
         if (reporting->outputs[i].format->event)
             reporting->streaming[reporting->streaming_count++] = &reporting->outputs[i];
+    reporting->audience.is_patient = reporting->streaming_count == 0;
     return true;
 }
 
@@ -224,6 +225,7 @@ void reporting_show_live_view(struct reporting *reporting) {
     struct output *view = &reporting->outputs[reporting->output_count++];
     *view = (struct output){.format = &live_format, .destination = *text, .text = &reporting->text};
     reporting->streaming[reporting->streaming_count++] = view;
+    reporting->audience.is_patient = false;
 }
 
 int reporting_close(struct reporting *reporting, struct problem *problem) {

@@ -1,10 +1,17 @@
 #include "core/ring.h"
 
+#include <errno.h>
+
 #include "core/wire.h"
+
+#ifdef __linux__
+#include <sys/syscall.h>
+#include <unistd.h>
+#endif
 
 // A record is a 32-bit label, then the encoded event, padded to four bytes. The label is zero,
 // then the event's length, and only once the event is in place has RECORD_FINISHED as well.
-enum { LABEL_SIZE = 4, RECORD_FINISHED = 1 << 30, RELEASE_STEP = 256 * 1024 };
+enum { LABEL_SIZE = 4, RECORD_FINISHED = 1 << 30, LONGEST_STEP = 256 * 1024 };
 
 static size_t record_size(size_t length) { return LABEL_SIZE + ((length + 3) & ~(size_t)3); }
 
@@ -19,6 +26,22 @@ static void *ring_at(const struct gcs_ring *ring, uint64_t position) {
 static size_t length_before_wrap(const struct gcs_ring *ring, uint64_t position, size_t length) {
     size_t room = ring->capacity - (size_t)(position & (ring->capacity - 1));
     return length < room ? length : room;
+}
+
+// The reader is called for this much at a time, and releases as much.
+static size_t step_of(const struct gcs_ring *ring) {
+    return ring->capacity / 4 < LONGEST_STEP ? ring->capacity / 4 : LONGEST_STEP;
+}
+
+void gcs_ring_call_reader(const struct gcs_ring *ring) {
+    ring->header->calls++;
+#ifdef __linux__
+    // musl has no <linux/futex.h>.
+    enum { WAKE = 1, WAITERS = 1 };
+    int error = errno;
+    syscall(SYS_futex, &ring->header->calls, WAKE, WAITERS);
+    errno = error;
+#endif
 }
 
 void gcs_ring_write(const struct gcs_ring *ring, const struct gcs_event *event) {
@@ -44,6 +67,8 @@ void gcs_ring_write(const struct gcs_ring *ring, const struct gcs_event *event) 
     memcpy(ring_at(ring, position + LABEL_SIZE), bytes, first);
     memcpy(ring_at(ring, 0), bytes + first, length - first);
     atomic_store_explicit(label, (uint32_t)length | RECORD_FINISHED, memory_order_release);
+    if ((position ^ (position + size)) >= step_of(ring))
+        gcs_ring_call_reader(ring);
 }
 
 static bool deliver_record(const struct gcs_ring *ring, uint64_t position, size_t length,
@@ -62,8 +87,7 @@ static bool deliver_record(const struct gcs_ring *ring, uint64_t position, size_
 }
 
 static void release_consumed(struct gcs_ring_reader *reader) {
-    size_t quarter = reader->ring.capacity / 4;
-    size_t step = quarter < RELEASE_STEP ? quarter : RELEASE_STEP;
+    size_t step = step_of(&reader->ring);
     while (reader->position - reader->released >= step) {
         reader->clear(reader, ring_offset(&reader->ring, reader->released), step);
         reader->released += step;

@@ -13,6 +13,7 @@
 struct gcs_ring_header {
     _Alignas(64) _Atomic uint64_t claimed; // by writers
     _Atomic uint64_t lost;
+    _Atomic uint32_t calls;                 // for the reader; a futex
     _Alignas(64) _Atomic uint64_t released; // by the reader, and zeroed
 };
 
@@ -24,7 +25,11 @@ struct gcs_ring {
     size_t capacity;
 };
 
+// It calls the reader each time that there is a good deal more to read.
 void gcs_ring_write(const struct gcs_ring *ring, const struct gcs_event *event);
+
+// Wakes the reader, if it is listening for that. Keeps errno.
+void gcs_ring_call_reader(const struct gcs_ring *ring);
 
 struct gcs_ring_reader {
     struct gcs_ring ring;

@@ -69,6 +69,11 @@ struct gcs_stream *probe_stream(void) {
     return state == LINKED ? &channel.stream : &nowhere;
 }
 
+void probe_call_observer(void) {
+    if (state == LINKED && channel.ring.header)
+        gcs_ring_call_reader(&channel.ring);
+}
+
 bool probe_is_connected(void) { return state == LINKED && owner == getpid(); }
 
 bool probe_connect_at_end(void) {

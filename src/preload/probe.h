@@ -35,6 +35,9 @@ bool probe_connect(const struct probe *probe, int attachment);
 // call, so one that only goes on to exec is never reported.
 struct gcs_stream *probe_stream(void);
 
+// Has the runtime's observer polled now, for a probe that has written much outside the stream.
+void probe_call_observer(void);
+
 // Whether this very process has connected: false in a forked child that has sent nothing.
 bool probe_is_connected(void);
 

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include "core/clock.h"
 #include "core/stream.h"
 #include "system/executable.h"
 #include "system/problem.h"
@@ -13,18 +14,29 @@
 // The launcher itself sends the runtime's name, pid, arguments, the run's first and last moments,
 // its peak RSS and its status.
 struct observer {
-    // Reads what is new, and returns the nanoseconds until it wants to again. It is also called
-    // when `wake` is readable and when gcstats gets SIGCHLD, and always after `decode` has had what
-    // the probe sent so far. Wake-ups are shared if the time divides 100 ms. May be NULL.
+    // Reads what is new, and returns the nanoseconds until it wants to again: see shared_wait. It
+    // is also called when `wake` is readable, when gcstats gets SIGCHLD and at least twice a
+    // second, and always after `decode` has had what the probe sent so far. May be NULL.
     int64_t (*poll)(struct observer *observer);
     // Takes each GCS_EVENT_RAW from the probe. These are untrusted. May be NULL.
     void (*decode)(struct observer *observer, const struct gcs_event *raw);
     // Reads for the last time, undoes whatever it did, and frees itself. Unless `ended`, the
     // process runs on without us.
     void (*finish)(struct observer *observer, bool ended);
-    int wake;  // a descriptor, or 0
-    pid_t pid; // filled in by the launcher
+    int wake; // a descriptor, or 0
+    // The launcher fills these in.
+    pid_t pid;
+    bool hears_probe; // probe_call_observer has it polled
 };
+
+// The longest wait, up to `most`, that ends on a moment when the launcher may be awake anyway.
+static inline int64_t shared_wait(int64_t most) {
+    static const int64_t milliseconds[] = {500, 100, 50, 20, 10, 5, 2};
+    for (size_t i = 0; i < GCS_COUNT_OF(milliseconds); i++)
+        if (milliseconds[i] * GCS_MILLISECOND <= most)
+            return milliseconds[i] * GCS_MILLISECOND;
+    return GCS_MILLISECOND;
+}
 
 struct target {
     pid_t pid;                           // 0 for `prepare`: the process is still to come
@@ -32,6 +44,7 @@ struct target {
     struct gcs_stream *stream;           // NULL for `recognise`
     int attachment;                      // from the probe, or -1; the observer's to close
     bool wants_spans;
+    bool is_patient; // nothing shows single collections
 };
 
 enum { PLAN_WORDS_MAX = 8 };

@@ -11,6 +11,8 @@ struct audience {
     int64_t (*idle)(struct audience *audience);
     // The user has asked for the report so far.
     void (*report_now)(struct audience *audience);
+    // It wants only the report, and so is in no hurry for single events.
+    bool is_patient;
 };
 
 // The next multiple of `interval`. Waking up is most of what watching costs, so all that is

@@ -7,17 +7,25 @@
 #include "core/clock.h"
 #include "core/procfs.h"
 #include "runtimes/table.h"
+#include "source/exec_notices.h"
 #include "system/memory.h"
 #include "system/proc.h"
 
 #define SHORTEST_INTERVAL (400 * GCS_MICROSECOND)
 #define QUIET_INTERVAL (20 * GCS_MILLISECOND)
 #define SETTLED_INTERVAL (100 * GCS_MILLISECOND)
+#define UNPROMPTED_INTERVAL GCS_SECOND
 // An early look is earned in this time, or in the shorter one once looking has paid off.
-#define EARLY_LOOK_PRICE (40 * GCS_MILLISECOND)
+#define EARLY_LOOK_PRICE (100 * GCS_MILLISECOND)
 #define FRUITFUL_LOOK_PRICE (10 * GCS_MILLISECOND)
 
-enum { EARLY_LOOKS_SAVED = 24, OLD_CHECKS_PER_SCAN = 2, NEW_PIDS_MAX = 4096 };
+enum {
+    EARLY_LOOKS_SAVED = 24,
+    OLD_CHECKS_PER_SCAN = 2,
+    NOTICES_OF_A_QUIET_SCAN = 2,
+    NOTICES_PER_SCAN_MAX = 256,
+    NEW_PIDS_MAX = 4096
+};
 
 struct descendant {
     pid_t pid;
@@ -25,6 +33,7 @@ struct descendant {
     int64_t start; // of that program, as nearly as is known
     int64_t found_at;
     int64_t checked_at;
+    bool has_notice;
 };
 
 struct known_program {
@@ -42,15 +51,21 @@ static void add_descendant(struct tree *tree, pid_t pid, int64_t start) {
         (struct descendant){.pid = pid, .start = start, .found_at = tree->last_change};
 }
 
-void tree_open(struct tree *tree, pid_t root, int64_t start) {
+void tree_open(struct tree *tree) {
     *tree = (struct tree){.load_average = open("/proc/loadavg", O_RDONLY | O_CLOEXEC),
-                          .newest_pid = root};
+                          .notices = exec_notices_open(),
+                          .own_group = getpgrp()};
+}
+
+void tree_plant(struct tree *tree, pid_t root, int64_t start) {
+    tree->root = tree->newest_pid = root;
     add_descendant(tree, root, start);
 }
 
 void tree_close(struct tree *tree) {
     if (tree->load_average >= 0)
         close(tree->load_average);
+    exec_notices_close(tree->notices);
     free(tree->descendants);
     free(tree->programs);
 }
@@ -62,19 +77,20 @@ static bool is_descendant(const struct tree *tree, pid_t pid) {
     return false;
 }
 
-// Most of the pids given out belong to threads, or to processes that have ended. Neither has a
-// process's clock, and asking for one is far cheaper than reading /proc.
-static bool is_process(pid_t pid) { return proc_cpu(pid) >= 0; }
+// A descendant is in our process group, or in one that was made after the command began.
+static bool is_strangers_group(const struct tree *tree, pid_t group) {
+    return group != tree->own_group && group < tree->root && !tree->has_wrapped;
+}
 
-// False if there is no such process.
+// Most of the pids given out belong to threads, to strangers or to processes that have ended. Each
+// of those is told far more cheaply than by reading /proc. False if there is no such pid.
 static bool consider(struct tree *tree, pid_t pid) {
+    pid_t group = getpgid(pid);
     struct proc_status status;
-    if (!is_process(pid))
-        return false;
-    if (proc_status(pid, &status) && is_descendant(tree, status.parent) &&
-        !is_descendant(tree, pid))
+    if (group >= 0 && !is_strangers_group(tree, group) && !is_descendant(tree, pid) &&
+        proc_is_process(pid) && proc_status(pid, &status) && is_descendant(tree, status.parent))
         add_descendant(tree, pid, gcs_max(status.start_time, tree->scanned_at));
-    return true;
+    return group >= 0;
 }
 
 // A pid is given out a moment before its process can be seen, so the newest get a second chance.
@@ -97,6 +113,7 @@ static void find_new_descendants(struct tree *tree) {
     pid_t first = tree->newest_pid + 1;
     // When pids wrap round, those at the top of the range are the older.
     if (newest < tree->newest_pid) {
+        tree->has_wrapped = true;
         consider_span(tree, first, first + NEW_PIDS_MAX / 16);
         first = 1;
     }
@@ -104,16 +121,51 @@ static void find_new_descendants(struct tree *tree) {
     tree->newest_pid = newest;
 }
 
-static const struct runtime *recall_runtime(struct tree *tree, const struct target *target) {
-    const struct stat *file = &target->executable->status;
+static void apply_notice(struct tree *tree, struct exec_notice notice, int64_t now) {
+    // The command's first program keeps the start that it was given.
+    bool is_first = notice.pid == tree->root && !tree->hears_notices;
+    tree->hears_notices |= is_first;
+    for (size_t i = 0; i < tree->count; i++) {
+        struct descendant *descendant = &tree->descendants[i];
+        descendant->has_notice |= notice.pid == descendant->pid || notice.pid == 0;
+        if (notice.pid == descendant->pid && !is_first)
+            descendant->start = gcs_max(descendant->start, gcs_min(notice.time, now));
+    }
+}
+
+// The notices are taken first, so that each is of a process that the search can find.
+static void catch_up(struct tree *tree, int64_t now) {
+    struct exec_notice notices[NOTICES_PER_SCAN_MAX];
+    size_t count = 0;
+    while (tree->notices >= 0 && count < NOTICES_PER_SCAN_MAX &&
+           exec_notices_next(tree->notices, &notices[count]))
+        count++;
+    find_new_descendants(tree);
+    for (size_t i = 0; i < count; i++)
+        apply_notice(tree, notices[i], now);
+    // While they come thick and fast, as on a busy machine, waking for the first is a waste.
+    tree->has_notice = count > NOTICES_OF_A_QUIET_SCAN;
+}
+
+static const struct known_program *recall(const struct tree *tree, const struct stat *file) {
     for (size_t i = 0; i < tree->program_count; i++) {
         const struct known_program *known = &tree->programs[i];
         if (known->inode == file->st_ino && known->device == file->st_dev &&
             known->changed.tv_sec == file->st_ctim.tv_sec &&
             known->changed.tv_nsec == file->st_ctim.tv_nsec)
-            return known->runtime;
+            return known;
     }
-    const struct runtime *runtime = runtime_of(target, false);
+    return NULL;
+}
+
+static const struct runtime *runtime_in(struct tree *tree, pid_t pid,
+                                        const struct executable *executable) {
+    const struct stat *file = &executable->status;
+    const struct known_program *known = recall(tree, file);
+    if (known)
+        return known->runtime;
+    const struct runtime *runtime =
+        runtime_of(&(struct target){.pid = pid, .executable = executable, .attachment = -1}, false);
     tree->programs = make_room(tree->programs, &tree->program_capacity, tree->program_count,
                                sizeof *tree->programs);
     tree->programs[tree->program_count++] =
@@ -150,29 +202,42 @@ static bool has_started_program(const struct descendant *descendant) {
            gcs_proc_read(descendant->pid, "cmdline", arguments, sizeof arguments);
 }
 
-// False once the process has gone.
-static bool check_descendant(struct tree *tree, struct watch *watch, struct descendant *descendant,
-                             int64_t now) {
-    ino_t program = proc_executable_inode(descendant->pid);
-    int64_t checked_before = descendant->checked_at;
-    descendant->checked_at = now;
-    if (program == 0)
-        return kill(descendant->pid, 0) == 0;
+static void note_program(struct watch *watch, struct descendant *descendant, ino_t program) {
+    descendant->program = program;
+    descendant->start = gcs_max(descendant->start, descendant->checked_at);
+    watch_notice_exec(watch, descendant->pid);
+}
+
+static void examine_program(struct tree *tree, struct watch *watch, struct descendant *descendant) {
     struct executable executable;
-    if (program == descendant->program || !proc_open_executable(descendant->pid, &executable))
-        return true;
-    struct target target = {.pid = descendant->pid, .executable = &executable, .attachment = -1};
-    const struct runtime *runtime = recall_runtime(tree, &target);
+    if (!proc_open_executable(descendant->pid, &executable))
+        return;
+    const struct runtime *runtime = runtime_in(tree, descendant->pid, &executable);
     if (!runtime || has_started_program(descendant)) {
-        descendant->program = executable.status.st_ino;
-        descendant->start = gcs_max(descendant->start, checked_before);
-        watch_notice_exec(watch, descendant->pid);
+        note_program(watch, descendant, executable.status.st_ino);
         if (runtime && !watch_has(watch, descendant->pid)) {
             adopt(watch, descendant, runtime, &executable);
             tree->is_fruitful = true;
         }
     }
     executable_close(&executable);
+}
+
+// False once the process has gone.
+static bool check_descendant(struct tree *tree, struct watch *watch,
+                             struct descendant *descendant) {
+    bool may_have_changed = !tree->hears_notices || descendant->has_notice || !descendant->program;
+    descendant->has_notice = false;
+    struct stat file;
+    if (!may_have_changed || !proc_stat_executable(descendant->pid, &file))
+        return kill(descendant->pid, 0) == 0;
+    if (file.st_ino == descendant->program)
+        return true;
+    const struct known_program *known = recall(tree, &file);
+    if (known && !known->runtime)
+        note_program(watch, descendant, file.st_ino);
+    else
+        examine_program(tree, watch, descendant);
     return true;
 }
 
@@ -185,9 +250,14 @@ static void check_descendants(struct tree *tree, struct watch *watch, size_t new
     for (size_t i = tree->count; i-- > 0;) {
         struct descendant *descendant = &tree->descendants[i];
         bool is_due =
+            descendant->has_notice ||
             now - descendant->checked_at >= descendant->checked_at - descendant->found_at ||
             (i + tree->next_check) % tree->count < turns;
-        if (is_due && !check_descendant(tree, watch, descendant, now)) {
+        if (!is_due)
+            continue;
+        if (check_descendant(tree, watch, descendant)) {
+            descendant->checked_at = now;
+        } else {
             *descendant = tree->descendants[--tree->count];
             tree->last_change = now;
         }
@@ -211,20 +281,26 @@ static int64_t choose_next_scan(struct tree *tree, const struct watch *watch, in
     return early;
 }
 
+static int64_t when_due(const struct tree *tree) {
+    return tree->hears_notices && !tree->has_notice
+               ? next_tick(tree->scanned_at, UNPROMPTED_INTERVAL)
+               : tree->next_scan;
+}
+
 int64_t tree_scan(struct tree *tree, struct watch *watch) {
     int64_t now = gcs_now();
     // The wake-up is the dear part, so one that something else has caused is used if it is near.
     size_t ended = watch->ever - watch->count;
     if (ended > tree->ended)
         tree->last_change = now;
-    else if (now - tree->scanned_at < tree->next_scan - now)
-        return tree->next_scan;
+    else if (now - tree->scanned_at < when_due(tree) - now)
+        return when_due(tree);
     tree->ended = ended;
 
     size_t count_before = tree->count;
-    find_new_descendants(tree);
+    catch_up(tree, now);
     check_descendants(tree, watch, tree->count - count_before, now);
     tree->scanned_at = now;
     tree->next_scan = choose_next_scan(tree, watch, now);
-    return tree->next_scan;
+    return when_due(tree);
 }

@@ -2,12 +2,16 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "core/clock.h"
 #include "core/procfs.h"
 #include "runtimes/table.h"
 #include "system/memory.h"
+
+// A descendant that is killed is known by its last sample, which must be recent beside its age.
+#define YOUTH (2 * GCS_SECOND)
 
 struct watched *watch_add(struct watch *watch, const char *runtime) {
     watch->processes =
@@ -27,7 +31,8 @@ struct target watch_target(const struct watch *watch, const struct watched *watc
                            .executable = executable,
                            .stream = watched->stream,
                            .attachment = -1,
-                           .wants_spans = watch->audience->sink->wants_spans};
+                           .wants_spans = watch->audience->sink->wants_spans,
+                           .is_patient = watch->audience->is_patient};
 }
 
 // A new runtime in a known process marks the moment when exec ended the old one.
@@ -96,6 +101,24 @@ bool watch_has(const struct watch *watch, pid_t pid) {
     return false;
 }
 
+static void install_bell(struct watch *watch, struct watched *watched) {
+    if (watched->bell || !shared_ring_is_open(&watched->ring))
+        return;
+    if (watch->calls <= 0)
+        watch->calls = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (watch->calls > 0)
+        watched_install_bell(watched, watch->calls);
+}
+
+static int64_t service(struct watch *watch, struct watched *watched, int64_t now) {
+    bool is_child = watched->pid == watch->child;
+    // Most descendants are gone before their second look, and so are spared the thread.
+    if (now >= watched->next_look && (is_child || watched->next_look > 0))
+        install_bell(watch, watched);
+    return watched_service(
+        watched, now, watch->audience->is_patient && (is_child || now - watched->found_at > YOUTH));
+}
+
 // Returns when more will be due.
 static int64_t service_all(struct watch *watch) {
     int64_t now = gcs_now();
@@ -103,13 +126,13 @@ static int64_t service_all(struct watch *watch) {
     for (size_t i = watch->count; i-- > 0;) {
         struct watched *watched = watch->processes[i];
         // Not at its first reading: after an exec, a successor may be about to give the moment.
-        bool checks = watched->next_read > 0 && now >= watched->next_read;
+        bool checks = watched->next_look > 0 && now >= watched->next_look;
         struct ending ending;
         if ((checks || watched->pidfd < 0) && watched_is_gone(watched, &ending) &&
             (ending.how != ENDED || watched->pid != watch->child))
             finish_at(watch, i, &ending);
         else
-            due = gcs_min(due, watched_service(watched, now));
+            due = gcs_min(due, service(watch, watched, now));
     }
     return due;
 }
@@ -123,7 +146,9 @@ void watch_wait(struct watch *watch, struct pollfd *others, size_t other_count, 
     int64_t idle_for = watch->audience->idle(watch->audience);
 
     size_t count = watch->count;
-    struct pollfd *files = allocate(2 * count + other_count, sizeof *files);
+    size_t last = 2 * count + other_count;
+    struct pollfd *files = allocate(last + 1, sizeof *files);
+    files[last] = (struct pollfd){watch->calls > 0 ? watch->calls : -1, POLLIN, 0};
     for (size_t i = 0; i < count; i++) {
         const struct watched *watched = watch->processes[i];
         int wake = watched->observer ? watched->observer->wake : 0;
@@ -134,9 +159,11 @@ void watch_wait(struct watch *watch, struct pollfd *others, size_t other_count, 
     memcpy(&files[2 * count], others, other_count * sizeof *files);
     int64_t wait = gcs_min(gcs_min(gcs_excess(deadline, gcs_now()), idle_for), 3600 * GCS_SECOND);
     struct timespec timeout = {wait / GCS_SECOND, wait % GCS_SECOND};
-    if (ppoll(files, 2 * count + other_count, &timeout, NULL) < 0)
+    if (ppoll(files, last + 1, &timeout, NULL) < 0)
         nanosleep(&(struct timespec){0, GCS_MILLISECOND}, NULL);
     memcpy(others, &files[2 * count], other_count * sizeof *files);
+    if (files[last].revents)
+        eventfd_read(watch->calls, &(eventfd_t){0});
 
     for (size_t i = count; i-- > 0;) {
         if (files[2 * i].revents)
@@ -150,8 +177,7 @@ void watch_wait(struct watch *watch, struct pollfd *others, size_t other_count, 
 void watch_refresh(struct watch *watch) {
     for (size_t i = 0; i < watch->count; i++) {
         struct watched *watched = watch->processes[i];
-        watched->next_read = watched->next_poll = watched->next_sample = 0;
-        watched->next_heartbeat = 0;
+        watched->next_look = watched->next_heartbeat = 0;
     }
     service_all(watch);
 }
@@ -179,4 +205,7 @@ void watch_close(struct watch *watch) {
     free(watch->processes);
     watch->processes = NULL;
     watch->capacity = 0;
+    if (watch->calls > 0)
+        close(watch->calls);
+    watch->calls = 0;
 }

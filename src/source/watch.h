@@ -15,6 +15,7 @@ struct watch {
     size_t count, capacity;
     size_t ever; // how many there have been
     pid_t child; // its end is left to whoever waits for it, who has its status
+    int calls;   // the eventfd of all the bells, or 0
 };
 
 // Starts a stream for a process of `runtime`.

@@ -8,8 +8,8 @@
 #include "system/memory.h"
 #include "system/proc.h"
 
-#define BUSY_READ_INTERVAL (2 * GCS_MILLISECOND)
-#define READ_INTERVAL (100 * GCS_MILLISECOND)
+#define LOOK_INTERVAL (100 * GCS_MILLISECOND)
+#define IDLE_LOOK_INTERVAL (500 * GCS_MILLISECOND)
 #define HEARTBEAT_INTERVAL GCS_SECOND
 
 static void sort_probe_event(struct gcs_stream *from_probe, const struct gcs_event *event) {
@@ -29,6 +29,7 @@ struct watched *watched_new(struct gcs_sink *sink, const char *runtime) {
     watched->from_probe.receive = sort_probe_event;
     watched->stream = sink->open(sink);
     watched->pidfd = -1;
+    watched->found_at = gcs_now();
     watched->last_seen = (struct gcs_clocks){GCS_UNKNOWN, GCS_UNKNOWN};
     watched->peak_rss = GCS_UNKNOWN;
     gcs_send_detail(watched->stream, GCS_DETAIL_RUNTIME, gcs_text_of(runtime));
@@ -66,31 +67,36 @@ static void send_last_seen(struct watched *watched) {
     gcs_send_figure(watched->stream, GCS_BYTES_MAX_RSS, watched->peak_rss, 0);
 }
 
-static void read_ring(struct watched *watched, int64_t now) {
-    struct gcs_ring_reader *reader = &watched->ring.reader;
-    bool busy = shared_ring_is_open(&watched->ring) &&
-                gcs_ring_read(reader, &watched->from_probe, false) > reader->ring.capacity / 64;
-    watched->next_read = next_tick(now, busy ? BUSY_READ_INTERVAL : READ_INTERVAL);
+void watched_install_bell(struct watched *watched, int wake) {
+    watched->bell = bell_new(&watched->ring.reader.ring, wake);
+    if (watched->observer)
+        watched->observer->hears_probe = watched->bell != NULL;
 }
 
-int64_t watched_service(struct watched *watched, int64_t now) {
+static void look(struct watched *watched, int64_t now, bool can_wait) {
+    bool could_overflow = shared_ring_is_open(&watched->ring) && !watched->bell;
+    watched->next_look =
+        next_tick(now, can_wait && !could_overflow ? IDLE_LOOK_INTERVAL : LOOK_INTERVAL);
+    if (shared_ring_is_abandoned(&watched->ring))
+        return;
+    sample(watched);
+    if (now >= watched->next_heartbeat) {
+        send_last_seen(watched);
+        watched->next_heartbeat = next_tick(now, HEARTBEAT_INTERVAL);
+    }
+}
+
+int64_t watched_service(struct watched *watched, int64_t now, bool can_wait) {
     struct observer *observer = watched->observer;
     bool polls = observer && observer->poll;
-    if (now >= watched->next_read || (polls && now >= watched->next_poll))
-        read_ring(watched, now);
-    if (now >= watched->next_sample && !shared_ring_is_abandoned(&watched->ring)) {
-        sample(watched);
-        watched->next_sample = next_tick(now, READ_INTERVAL);
-        if (now >= watched->next_heartbeat) {
-            send_last_seen(watched);
-            watched->next_heartbeat = next_tick(now, HEARTBEAT_INTERVAL);
-        }
+    if (bell_has_rung(watched->bell) || now >= watched->next_look || now >= watched->next_poll) {
+        if (shared_ring_is_open(&watched->ring))
+            gcs_ring_read(&watched->ring.reader, &watched->from_probe, false);
+        if (now >= watched->next_look)
+            look(watched, now, can_wait);
+        watched->next_poll = polls ? next_tick(now, observer->poll(observer)) : INT64_MAX;
     }
-    if (!polls)
-        return watched->next_read;
-    if (now >= watched->next_poll)
-        watched->next_poll = next_tick(now, observer->poll(observer));
-    return gcs_min(watched->next_read, watched->next_poll);
+    return gcs_min(watched->next_look, watched->next_poll);
 }
 
 bool watched_is_gone(const struct watched *watched, struct ending *ending) {
@@ -154,6 +160,7 @@ void watched_finish(struct watched *watched, const struct ending *ending) {
     if (ending->how == STILL_RUNNING)
         gcs_send_note(watched->stream, "It was still running when gcstats stopped watching.");
     gcs_send_mark(watched->stream, GCS_EVENT_CLOSE);
+    bell_free(watched->bell);
     shared_ring_close(&watched->ring);
     if (watched->pidfd >= 0)
         close(watched->pidfd);

@@ -6,6 +6,7 @@
 
 #include "core/process.h"
 #include "runtimes/runtime.h"
+#include "source/bell.h"
 #include "source/shared_ring.h"
 #include "source/source.h"
 
@@ -14,10 +15,11 @@ struct watched {
     struct gcs_stream *stream;
     struct observer *observer; // may be NULL
     struct shared_ring ring;
+    struct bell *bell; // may be NULL
     pid_t pid;
     ino_t program; // what it runs, if it has no ring to tell of an exec; or 0
     int pidfd;     // -1 if it had ended already, or the kernel has none
-    int64_t next_read, next_poll, next_sample, next_heartbeat;
+    int64_t found_at, next_look, next_poll, next_heartbeat;
     struct gcs_clocks last_seen;
     int64_t peak_rss;
     bool sent_own_end; // its probe gave the last clocks and the peak RSS
@@ -34,8 +36,11 @@ struct watched *watched_new(struct gcs_sink *sink, const char *runtime);
 void watched_set_pid(struct watched *watched, pid_t pid);
 void watched_set_observer(struct watched *watched, struct observer *observer);
 
-// Reads whatever is due at `now`, and returns when more will be.
-int64_t watched_service(struct watched *watched, int64_t now);
+// From now on its ring's writer can wake the launcher through the eventfd `wake`, if all goes well.
+void watched_install_bell(struct watched *watched, int wake);
+
+// Reads whatever is due at `now`, and returns when more will be. That is later if it `can_wait`.
+int64_t watched_service(struct watched *watched, int64_t now, bool can_wait);
 
 // Whether it has ended or run another program without `pidfd` telling, and if so how.
 bool watched_is_gone(const struct watched *watched, struct ending *ending);

@@ -35,6 +35,9 @@ int64_t proc_cpu(pid_t pid) {
     return pid > 0 && clock_getcpuclockid(pid, &clock) == 0 ? gcs_clock(clock) : -1;
 }
 
+// A thread has no process's clock.
+bool proc_is_process(pid_t pid) { return clock_getcpuclockid(pid, &(clockid_t){0}) == 0; }
+
 struct proc_path {
     char text[32];
 };
@@ -49,9 +52,13 @@ bool proc_open_executable(pid_t pid, struct executable *executable) {
     return executable_open(executable, executable_path(pid).text);
 }
 
+bool proc_stat_executable(pid_t pid, struct stat *status) {
+    return stat(executable_path(pid).text, status) == 0;
+}
+
 ino_t proc_executable_inode(pid_t pid) {
     struct stat status;
-    return stat(executable_path(pid).text, &status) == 0 ? status.st_ino : 0;
+    return proc_stat_executable(pid, &status) ? status.st_ino : 0;
 }
 
 static char *find_mapping(pid_t pid, const char *part, uintptr_t *start) {

@@ -21,6 +21,10 @@ bool proc_status(pid_t pid, struct proc_status *status);
 // The CPU time of all its threads, or -1. It can still be read from a zombie.
 int64_t proc_cpu(pid_t pid);
 
+// False for a thread. It costs far less than proc_status.
+bool proc_is_process(pid_t pid);
+
+bool proc_stat_executable(pid_t pid, struct stat *status);
 bool proc_open_executable(pid_t pid, struct executable *executable);
 
 // The inode of the program that it runs now; 0 if it has ended or is not ours to look at.

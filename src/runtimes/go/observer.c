@@ -13,6 +13,8 @@
 #include "system/proc.h"
 
 #define INTERVAL (20 * GCS_MILLISECOND)
+#define PATIENT_INTERVAL (50 * GCS_MILLISECOND)
+#define TOTALS_INTERVAL (100 * GCS_MILLISECOND)
 #define SHORTEST_INTERVAL (INTERVAL / 64)
 #define SEARCH_INTERVAL_MAX GCS_SECOND
 #define SAMPLE_INTERVAL (250 * GCS_MILLISECOND)
@@ -34,6 +36,7 @@ struct go_observer {
     struct go_cycles cycles;
     int64_t interval; // until the next reading
     int64_t read_at, next_sample, next_hold;
+    bool is_patient;
     bool is_observed;
     bool saw_end; // and nothing has happened since
 };
@@ -70,12 +73,21 @@ static enum go_outcome read_steadily(struct go_observer *go, struct go_reading *
     return outcome;
 }
 
+// A cycle's details last only until the next. Once some are lost, a report is labelled for good,
+// and so gains little from the rest. Without a hold, though, the last reading stands for the end.
+static int64_t longest_interval(const struct go_observer *go) {
+    if (!go->is_patient || !go->hold.thread)
+        return INTERVAL;
+    return go->cycles.missed_sizes ? TOTALS_INTERVAL : PATIENT_INTERVAL;
+}
+
 // Often enough that the runtime's history does not overflow, and seldom while each try is a search.
 static void choose_interval(struct go_observer *go, int64_t new_cycles, bool is_searching) {
     if (new_cycles > GO_CYCLES_KEPT / 4)
         go->interval = gcs_max(go->interval / 2, SHORTEST_INTERVAL);
     else if (new_cycles < GO_CYCLES_KEPT / 16)
-        go->interval = gcs_min(go->interval * 2, is_searching ? SEARCH_INTERVAL_MAX : INTERVAL);
+        go->interval =
+            gcs_min(go->interval * 2, is_searching ? SEARCH_INTERVAL_MAX : longest_interval(go));
 }
 
 static void take_reading(struct go_observer *go, const struct go_reading *reading) {
@@ -133,7 +145,7 @@ static void read_running(struct go_observer *go, int64_t now) {
     }
     // A young program needs no closer watch than an old one, once its end is sure to be seen.
     if (go->hold.thread && go->cycles.last.cycles == 0)
-        go->interval = gcs_max(go->interval, INTERVAL / 2);
+        go->interval = gcs_max(go->interval, longest_interval(go) / 2);
     bool is_searching = outcome == GO_NOT_FOUND || (outcome == GO_READ && !go->layout.phases &&
                                                     (go->layout.history || !go->layout.pacer));
     choose_interval(go, go->cycles.last.cycles - cycles_before, is_searching);
@@ -198,6 +210,7 @@ static struct go_observer *open_observer(const struct target *target, const char
     go->program = target->executable->status.st_ino;
     go->binary = go_binary_describe(target->executable);
     go->cycles.stream = target->stream;
+    go->is_patient = target->is_patient;
     gcs_send_detail(target->stream, GCS_DETAIL_VERSION, gcs_text_of(go->binary.version));
     struct proc_status status;
     if (go->binary.release < GO_OLDEST_RELEASE) {

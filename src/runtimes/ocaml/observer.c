@@ -18,8 +18,11 @@
 
 #define SHORTEST_QUIET_WAIT (5 * GCS_MILLISECOND)
 
-// Nothing announces a flood, so even a quiet ring is read before one could fill it. A lone domain
-// has to collect in order to write, but one that waits for another writes as it spins.
+// The probe calls for a reading long before a ring of this many bytes is full.
+#define SMALLEST_RING_LEFT_TO_PROBE (4 << 20)
+
+// Where nothing announces a flood, even a quiet ring is read before one could fill it. A lone
+// domain has to collect in order to write, but one that waits for another writes as it spins.
 #define LONE_NANOSECONDS_PER_BYTE 2.5
 #define SPINNING_NANOSECONDS_PER_BYTE 0.6
 
@@ -60,30 +63,27 @@ static bool open_rings(struct ring_observer *self) {
     return self->rings != NULL;
 }
 
-// The longest wait, up to `most`, whose wake-ups are shared with the launcher's others.
-static int64_t shared_wait(double most) {
-    static const int64_t milliseconds[] = {100, 50, 20, 10, 5, 2};
-    for (size_t i = 0; i < GCS_COUNT_OF(milliseconds); i++)
-        if ((double)(milliseconds[i] * GCS_MILLISECOND) <= most)
-            return milliseconds[i] * GCS_MILLISECOND;
-    return GCS_MILLISECOND;
+static double longest_safe_wait(const struct ring_observer *self, double capacity) {
+    if (self->observer.hears_probe && capacity >= SMALLEST_RING_LEFT_TO_PROBE)
+        return (double)GCS_SECOND;
+    double flood = ocaml_running_domains(self->decoder) > 1 ? SPINNING_NANOSECONDS_PER_BYTE
+                                                            : LONE_NANOSECONDS_PER_BYTE;
+    return fmax(capacity * flood, SHORTEST_QUIET_WAIT);
 }
 
 static int64_t poll_rings(struct observer *observer) {
     struct ring_observer *self = (struct ring_observer *)observer;
     int64_t now = gcs_now();
     if (!open_rings(self))
-        return shared_wait(fmax((double)(now - self->created_at), SHORTEST_QUIET_WAIT));
+        return shared_wait(gcs_max(now - self->created_at, SHORTEST_QUIET_WAIT));
     double capacity = (double)ocaml_rings_capacity(self->rings);
     double fresh = (double)ocaml_rings_read(self->rings);
-    double flood = ocaml_running_domains(self->decoder) > 1 ? SPINNING_NANOSECONDS_PER_BYTE
-                                                            : LONE_NANOSECONDS_PER_BYTE;
-    double wait = fmax(capacity * flood, SHORTEST_QUIET_WAIT);
+    double wait = longest_safe_wait(self, capacity);
     // At the present rate, come back before a quarter of the ring is full.
     if (fresh > 0)
         wait = fmin(wait, (double)(now - self->read_at) * capacity / 4 / fresh);
     self->read_at = now;
-    return shared_wait(wait);
+    return shared_wait((int64_t)wait);
 }
 
 static void take_message(struct observer *observer, const struct gcs_event *message) {

@@ -2,6 +2,7 @@
 // off the CPU shows as a long gap between two items. So it is read only after such a gap, and the
 // launcher takes what is missing out of the pause in which the gap lies.
 #include <errno.h>
+#include <stdatomic.h>
 
 #include "preload/thread_clock.h"
 #include "runtimes/ocaml/probe.h"
@@ -10,7 +11,7 @@
 #define SHORTEST_STALL (10 * GCS_MICROSECOND)
 
 // About 300 KiB of a ring.
-enum { READINGS_PER_RELEASE = 16384 };
+enum { READINGS_PER_BATCH = 16384 };
 // More than a fork writes, and fewer than a collection does.
 enum { READINGS_PAST_FORK = 12 };
 
@@ -19,7 +20,7 @@ static int (*real_clock_gettime)(clockid_t clock, struct timespec *time);
 // The model matters: any other would allocate on first use, which may be in a signal handler.
 static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
     int64_t time, cpu; // when its CPU clock was last read
-    unsigned readings;
+    unsigned readings, readings_batched;
     bool starts_file;
 } thread;
 
@@ -28,7 +29,7 @@ static int64_t first_item_time, first_item_cpu;
 void expect_first_item(void) {
     thread.starts_file = true;
     thread.time = 0;
-    thread.readings = 0;
+    thread.readings = thread.readings_batched = 0;
 }
 
 void send_start(void) {
@@ -65,14 +66,22 @@ static void look_for_stall(int64_t now, int64_t domain) {
     gcs_send(probe_stream(), &event);
 }
 
+// Any number of threads may be filling one ring, so they count together.
+static bool completes_batch(void) {
+    static _Atomic unsigned total;
+    unsigned fresh = thread.readings - thread.readings_batched;
+    thread.readings_batched = thread.readings;
+    return atomic_fetch_add(&total, fresh) % READINGS_PER_BATCH + fresh >= READINGS_PER_BATCH;
+}
+
 static __attribute__((noinline)) void do_chores(int64_t now, int64_t domain) {
     int error = errno;
     if (thread.starts_file)
         note_first_item(now);
     look_for_stall(now, domain);
-    if (thread.readings >= READINGS_PER_RELEASE) {
-        thread.readings = 0;
+    if (completes_batch()) {
         release_ring_pages();
+        probe_call_observer();
     }
     errno = error;
 }
