@@ -44,3 +44,22 @@ overhead() {
     measure "$rounds" "$@" ::: "$GCSTATS" "$@"
     ratio_row "$what" alone "1.01 x"
 }
+
+# worst_case WHAT ROUNDS COMMAND...: the same for a program that does little but collect.
+worst_case() {
+    measure "$2" "${@:3}" ::: "$GCSTATS" "${@:3}"
+    ratio_row "$1" alone ""
+}
+
+# instead_of LOG ROUNDS COMMAND... ::: COMMAND...: the second under gcstats, against the first, which
+# writes the runtime's own log.
+instead_of() {
+    local log=$1 rounds=$2 words=() word
+    # The first may start with variables, so both go through env.
+    for word in "${@:3}"; do
+        words+=("$word")
+        [[ $word != ::: ]] || words+=(env "$GCSTATS")
+    done
+    measure "$rounds" env "${words[@]}"
+    ratio_row "  the same" "$log" "1.00 x"
+}

@@ -2,11 +2,15 @@
 source "$ROOT/bench/common.sh"
 
 if have boehm guile; then
-    work=(guile -c '(use-modules (system base compile))
-        (compile-file (%search-load-path "ice-9/pretty-print.scm") #:output-file "out.go")')
-    overhead "boehm: Guile compiles its pretty-printer" 21 "${work[@]}"
-    measure 21 env GC_PRINT_STATS=1 GC_LOG_FILE=gc.log "${work[@]}" ::: env "$GCSTATS" "${work[@]}"
-    ratio_row "boehm: the same" "GC_PRINT_STATS to a file" "1.00 x"
+    # A conservative collector's schedule turns on where things lie in memory, so that one process can
+    # collect a tenth more or less with anything added to it. Several even that out.
+    # shellcheck disable=SC2016 # for the inner shell
+    work=(sh -c 'for module in pretty-print getopt-long ftw regex streams rdelim; do
+        guile -c "(use-modules (system base compile))
+            (compile-file (%search-load-path \"ice-9/$module.scm\") #:output-file \"out.go\")" || exit
+    done')
+    overhead "boehm: Guile compiles six of its modules" 7 "${work[@]}"
+    instead_of GC_PRINT_STATS 7 GC_PRINT_STATS=1 GC_LOG_FILE=gc.log "${work[@]}" ::: "${work[@]}"
 fi
 
 # The collections of a real log, over and over with new numbers.

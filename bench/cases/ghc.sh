@@ -1,20 +1,14 @@
 # shellcheck shell=bash source=../common.sh
 source "$ROOT/bench/common.sh"
 
-# beside_statistics WHAT ROUNDS COMMAND...
-beside_statistics() {
-    overhead "$@"
-    measure "$2" "${@:3}" ::: "${@:3}" +RTS -S
-    ratio_row "ghc: the same with +RTS -S" alone ""
-}
-
 if have "ghc: ShellCheck" shellcheck; then
-    beside_statistics "ghc: ShellCheck on our test files" 7 \
-        shellcheck --severity=error "$ROOT"/tests/{ghc,idris,racket}*.bats
+    work=(shellcheck --severity=error "$ROOT"/tests/{ghc,idris,racket}*.bats)
+    overhead "ghc: ShellCheck on our test files" 7 "${work[@]}"
+    instead_of "+RTS -S" 7 "${work[@]}" +RTS -S ::: "${work[@]}"
 fi
 if have ghc ghc; then
     ghc -v0 -O -rtsopts -outputdir objects -o churn "$PROGRAMS/ghc/Churn.hs"
-    beside_statistics "ghc: a collection for every 16 KB" 11 ./churn +RTS -A16k -RTS
+    worst_case "ghc: a collection for every 16 KB" 11 ./churn +RTS -A16k -RTS
 
     log=$CACHE/ghc.log
     [[ -s $log ]] || {

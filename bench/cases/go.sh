@@ -8,8 +8,7 @@ if have go gofmt; then
     go_offline "$PWD/settings"
     work=(gofmt -l "$(go env GOROOT)/src/net")
     overhead "go: gofmt of the net packages" 21 "${work[@]}"
-    measure 21 env GODEBUG=gctrace=1 "${work[@]}" ::: env "$GCSTATS" "${work[@]}"
-    ratio_row "go: the same" "GODEBUG=gctrace=1" "1.00 x"
+    instead_of GODEBUG=gctrace=1 21 GODEBUG=gctrace=1 "${work[@]}" ::: "${work[@]}"
 fi
 
 # The cycles of a real log, over and over with new numbers and times.

@@ -9,9 +9,7 @@ if have jvm "$jdk/bin/javac"; then
         (cd "$sources" && "$jdk/bin/jar" xf "$jdk/lib/src.zip" java.logging)
     fi
     find "$sources" -name '*.java' ! -name module-info.java >files
-    compile=(-nowarn --patch-module "java.logging=$sources/java.logging" -d classes @files)
-    overhead "jvm: javac of java.logging" 11 "$jdk/bin/javac" "${compile[@]}"
-    measure 11 "$jdk/bin/javac" '-J-Xlog:gc*:gc.log::filecount=0' "${compile[@]}" ::: \
-        "$GCSTATS" "$jdk/bin/javac" "${compile[@]}"
-    ratio_row "jvm: javac of java.logging" '-Xlog:gc*' "1.00 x"
+    javac=("$jdk/bin/javac" -nowarn --patch-module "java.logging=$sources/java.logging" -d classes @files)
+    overhead "jvm: javac of java.logging" 9 "${javac[@]}"
+    instead_of '-Xlog:gc*' 9 "${javac[@]}" '-J-Xlog:gc*:gc.log::filecount=0' ::: "${javac[@]}"
 fi

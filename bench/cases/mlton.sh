@@ -3,11 +3,9 @@ source "$ROOT/bench/common.sh"
 
 if have "mlton: binary trees" mlton; then
     mlton -output trees "$PROGRAMS/mlton/trees.sml"
-    for case in "18:deep ones" "6:a tiny heap"; do
-        overhead "mlton: binary trees, ${case#*:}" 7 ./trees "${case%:*}"
-        measure 7 ./trees "${case%:*}" ::: ./trees @MLton gc-messages gc-summary -- "${case%:*}"
-        ratio_row "mlton: the same with gc-messages" alone ""
-    done
+    overhead "mlton: binary trees" 7 ./trees 18
+    instead_of gc-messages 7 ./trees @MLton gc-messages gc-summary -- 18 ::: ./trees 18
+    worst_case "mlton: binary trees in a tiny heap" 7 ./trees 6
 fi
 
 log=$CACHE/mlton.log

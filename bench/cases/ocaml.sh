@@ -16,12 +16,11 @@ for version in 5.3 4.14; do
     cp "$PROGRAMS"/ocaml/{work,cases}.ml .
     ocamlopt -I +unix unix.cmxa work.ml cases.ml -o cases
     export OCAMLRUNPARAM=s=4k
-    measure 7 ./cases flood ::: "$GCSTATS" ./cases flood
-    ratio_row "ocaml $version: a bare loop at s=4k" alone ""
+    worst_case "ocaml $version: a bare loop at s=4k" 7 ./cases flood
     if [[ $version == 5.* ]]; then
         # The least that olly costs, before it has read anything.
         measure 7 env OCAML_RUNTIME_EVENTS_START=1 ./cases flood ::: "$GCSTATS" ./cases flood
-        ratio_row "ocaml $version: a bare loop at s=4k" "events on, unread" ""
+        ratio_row "  the same" "events on, unread" ""
     fi
     unset OCAMLRUNPARAM
 done

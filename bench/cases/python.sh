@@ -10,6 +10,6 @@ for python in /usr/bin/python3 "$RUNTIMES/python-3.14/bin/python3"; do
     have python "$python" || continue
     name="python $("$python" -c 'import platform; print(platform.python_version())')"
     overhead "$name: parsing its own library" 11 "$python" -c "$parse"
-    measure 3 "$python" -c "$parse" ::: "$python" -c "import gc; gc.set_debug(gc.DEBUG_STATS); $parse"
-    ratio_row "$name: the same with gc.set_debug" alone ""
+    instead_of gc.set_debug 3 "$python" -c "import gc; gc.set_debug(gc.DEBUG_STATS); $parse" ::: \
+        "$python" -c "$parse"
 done

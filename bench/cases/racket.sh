@@ -6,5 +6,5 @@ if have racket raco; then
         raco expand "$(racket -e '(display (collection-file-path "list.rkt" "racket"))')"
 fi
 if have chez chezscheme; then
-    overhead "chez: a loop that only allocates" 21 chezscheme --script "$PROGRAMS/chez/churn.ss"
+    worst_case "chez: a loop that only allocates" 11 chezscheme --script "$PROGRAMS/chez/churn.ss"
 fi

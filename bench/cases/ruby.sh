@@ -10,9 +10,8 @@ for ruby in ruby "$RUNTIMES"/ruby-{3.4,4.0}/bin/ruby; do
     rdoc=(-r rdoc/rdoc -e 'RDoc::RDoc.new.document(ARGV)' --
         --quiet --dry-run --ri "$library"/{optparse,fileutils,pp}.rb)
     overhead "$name: RDoc on three library files" 11 "$ruby" "${rdoc[@]}"
-    measure 11 "$ruby" "${rdoc[@]}" ::: "$ruby" -r ./profiler.rb "${rdoc[@]}"
-    ratio_row "$name: the same with GC::Profiler" alone ""
-    overhead "$name: a loop that only allocates" 11 "$ruby" -e '5_000_000.times { Object.new }'
+    instead_of GC::Profiler 11 "$ruby" -r ./profiler.rb "${rdoc[@]}" ::: "$ruby" "${rdoc[@]}"
+    worst_case "$name: a loop that only allocates" 7 "$ruby" -e '5_000_000.times { Object.new }'
 done
 
 if have "ruby: gc-hook lines" ruby; then
