@@ -82,6 +82,12 @@ teardown() {
     check "minors > 40000 and p.bytes.max_rss < $idle + 3e6"
 }
 
+@test "ocaml: a flood after a quiet spell loses no event, in a descendant too" {
+    # shellcheck disable=SC2016 # for the inner shell
+    OCAMLRUNPARAM=s=4k observe_with_truth sh -c '(sleep 0.6; : >go) & ./cases wait flood; exit $?'
+    check_against_ocaml
+}
+
 @test "ocaml: Gc.compact is one pause at most for each cycle, and a finaliser is none" {
     observe ./cases compact
     check 'p.pauses.count <= majors'
@@ -186,7 +192,7 @@ teardown() {
 @test "ocaml: neither the program nor its children see any setting" {
     touch {alone,observed}.{out,err} report.{txt,json}
     check_invisible ./cases environment churn raise
-    OCAMLRUNPARAM=s=8k check_invisible ./cases environment
+    OCAMLRUNPARAM=s=8k,e=12 check_invisible ./cases environment
     grep -q '^8192 ' observed.out
     CAMLRUNPARAM=s=16k check_invisible ./cases environment
     grep -q '^16384 ' observed.out

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+#include "preload/image.h"
 #include "runtimes/ocaml/events_file.h"
 #include "runtimes/ocaml/probe.h"
 #include "runtimes/ocaml/ring_size.h"
@@ -14,6 +15,8 @@
 static char *(*real_secure_getenv)(const char *name);
 static enum { BEFORE_START, STARTING, STARTED } stage;
 static struct ring_plan plan;
+static struct ocaml_ring_size size;
+static uint64_t *ring_setting; // the runtime's variable for e=, if it was found
 
 // Returns the runtime's parameters, or NULL if the user's own are to stand.
 static char *plan_our_rings(void) {
@@ -28,7 +31,6 @@ static char *plan_our_rings(void) {
     }
     snprintf(plan.stem, sizeof plan.stem, "%s" OCAML_PRIVATE_MARK "%016" PRIx64 "%016" PRIx64,
              folder, random[0], random[1]);
-    struct ocaml_ring_size size;
     const char *refusal = ocaml_choose_ring_size(&size, plan.is_named ? room : UINT64_MAX);
     if (refusal) {
         probe_give_up(&refused, refusal);
@@ -55,12 +57,29 @@ static char *plan_rings(void) {
     return NULL;
 }
 
-static char *answer_while_starting(const char *name, char *actual) {
+// Before the runtime parses its parameters, their defaults are nearly all that it has set.
+static bool is_default_ring_setting(const void *place) {
+    return *(const uint64_t *)place == OCAML_DEFAULT_RING_SETTING;
+}
+
+static void find_ring_setting(const void *in_runtime) {
+    struct dl_phdr_info image = image_at(in_runtime);
+    ring_setting = image_variable(&image, sizeof *ring_setting, is_default_ring_setting);
+}
+
+// Once the runtime has sized its rings, it keeps the setting only for Sys.runtime_parameters.
+static void restore_ring_setting(void) {
+    if (ring_setting && *ring_setting == size.setting)
+        *ring_setting = size.users_setting;
+}
+
+static char *answer_while_starting(const char *name, char *actual, const void *caller) {
     static char *parameters;
     if (stage == BEFORE_START) {
         if (strcmp(name, "OCAMLRUNPARAM") != 0)
             return actual;
         stage = STARTING;
+        find_ring_setting(caller);
         parameters = plan_rings();
         return parameters ? parameters : actual;
     }
@@ -74,6 +93,8 @@ static char *answer_while_starting(const char *name, char *actual) {
     stage = STARTED;
     if (plan.owner == RINGS_UNUSED)
         return NULL;
+    if (is_ours)
+        restore_ring_setting();
     find_domains();
     return is_ours ? "1" : actual;
 }
@@ -82,7 +103,7 @@ static char *answer(const char *name) {
     char *value = real_secure_getenv(name);
     int error = errno;
     if (stage != STARTED)
-        value = answer_while_starting(name, value);
+        value = answer_while_starting(name, value, __builtin_return_address(0));
     errno = error;
     return value;
 }

@@ -43,19 +43,24 @@ bool ocaml_user_has_set(const char *variable) {
     return getenv(variable) && !(folder && strstr(folder, OCAML_PRIVATE_MARK));
 }
 
-// The most domains that any version could take from these parameters: before 5.3, d= is ignored.
-static uint64_t domains_in(const char *parameters) {
-    uint64_t most = DEFAULT_DOMAINS;
+// The last value that the parameters give for `key`, such as "d=", or else `value`.
+static uint64_t setting_in(const char *parameters, const char *key, uint64_t value) {
     for (const char *at = parameters; at; at = strchr(at, ',')) {
         at += *at == ',';
-        if (strncmp(at, "d=", 2) != 0)
+        if (strncmp(at, key, 2) != 0)
             continue;
         char *unit;
-        uint64_t domains = (uint32_t)strtoul(at + 2, &unit, strncmp(at, "d=0x", 4) ? 10 : 16);
-        domains <<= *unit == 'k' ? 10 : 0;
-        most = domains > most ? domains : most;
+        value = (uint32_t)strtoul(at + 2, &unit, strncmp(at + 2, "0x", 2) ? 10 : 16);
+        value <<= *unit == 'k' ? 10 : 0;
     }
-    return most < OCAML_DOMAINS_MAX ? most : OCAML_DOMAINS_MAX;
+    return value;
+}
+
+// The most domains that any version could take from these parameters: before 5.3, d= is ignored.
+static uint64_t domains_in(const char *parameters) {
+    uint64_t domains = setting_in(parameters, "d=", DEFAULT_DOMAINS);
+    domains = domains > DEFAULT_DOMAINS ? domains : DEFAULT_DOMAINS;
+    return domains < OCAML_DOMAINS_MAX ? domains : OCAML_DOMAINS_MAX;
 }
 
 static const char *why_too_large(uint64_t bytes, uint64_t room) {
@@ -72,8 +77,10 @@ const char *ocaml_choose_ring_size(struct ocaml_ring_size *size, uint64_t room) 
     const char *own = getenv("OCAMLRUNPARAM");
     own = own ? own : getenv("CAMLRUNPARAM");
     own = own ? own : "";
+    size->users_setting = setting_in(own, "e=", OCAML_DEFAULT_RING_SETTING);
     const char *refusal = NULL;
     for (unsigned ring = LARGEST_RING; ring >= SMALLEST_RING; ring--) {
+        size->setting = ring;
         size->file_bytes = file_bytes(domains_in(own), ring);
         refusal = why_too_large(size->file_bytes, room);
         if (refusal)

@@ -6,8 +6,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { OCAML_DEFAULT_RING_SETTING = 16 };
+
 struct ocaml_ring_size {
     uint64_t file_bytes;
+    uint64_t setting, users_setting; // e=, with gcstats and without
     char *parameters; // malloc'd: the user's OCAMLRUNPARAM, with the rings' size added
 };
 

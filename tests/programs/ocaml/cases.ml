@@ -28,6 +28,7 @@ let show_environment () =
     [ "OCAMLRUNPARAM"; "CAMLRUNPARAM"; "OCAML_RUNTIME_EVENTS_START";
       "OCAML_RUNTIME_EVENTS_DIR"; "OCAML_RUNTIME_EVENTS_PRESERVE" ];
   Printf.printf "%d %d\n%!" (Gc.get ()).minor_heap_size (Array.length (Sys.readdir "/proc/self/fd"));
+  print_endline (Sys.runtime_parameters ());
   ignore (Sys.command "env | grep CAML | sort; ls")
 
 (* The program's own clocks, around calls that do nothing but collect. *)
