@@ -206,6 +206,23 @@ all_threads_stopped() {
     [[ $(<status) == 3 ]]
 }
 
+@test "go: a descendant is found where the kernel gives no notice of exec, as in a container" {
+    unshare --map-root-user --net true || skip "there are no user namespaces"
+    start unshare --map-root-user --net "$GCSTATS" -q --json report.json sh -c './churn -steps; true'
+    await_hold
+    end_steps
+    check_against_go
+}
+
+@test "go: the time that a shell spends before exec is not the program's" {
+    local began=$EPOCHREALTIME
+    start_observed sh -c 'sleep 0.9; exec ./churn -steps'
+    await_hold
+    end_steps
+    check_against_go
+    check "p.time.total.elapsed_ns < ($EPOCHREALTIME - $began - 0.5) * 1e9"
+}
+
 @test "go: under go run" {
     start_observed go -C "$PROGRAMS/go" run -buildvcs=false . -steps
     await_hold

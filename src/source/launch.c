@@ -7,6 +7,7 @@
 
 #include "core/clock.h"
 #include "runtimes/table.h"
+#include "source/exec_notices.h"
 #include "source/preload_path.h"
 #include "source/program.h"
 #include "source/tree.h"
@@ -18,7 +19,7 @@ struct launch {
     struct signals signals;
     struct listener listener;
     struct gate gate;
-    struct tree tree;
+    int exec_notices;
     struct watch watch;
     struct watched *prepared; // the command itself, if it had to be started specially
     pid_t pid;
@@ -102,17 +103,17 @@ static bool has_ended(const struct launch *launch, siginfo_t *status) {
 
 static void watch_until_end(struct launch *launch, siginfo_t *status) {
     struct audience *audience = launch->watch.audience;
-    struct tree *tree = &launch->tree;
-    tree_plant(tree, launch->pid, launch->start);
-    tree_scan(tree, &launch->watch);
+    struct tree tree;
+    tree_open(&tree, launch->pid, launch->start, launch->exec_notices);
+    tree_scan(&tree, &launch->watch);
     gate_release(&launch->gate);
     for (;;) {
-        int64_t next_scan = tree_scan(tree, &launch->watch);
+        int64_t next_scan = tree_scan(&tree, &launch->watch);
         struct pollfd files[] = {{launch->signals.ready, POLLIN, 0},
                                  {has_room(launch) ? launch->listener.ready : -1, POLLIN, 0},
-                                 {tree_awaited(tree), POLLIN, 0}};
+                                 {tree_awaited(&tree), POLLIN, 0}};
         watch_wait(&launch->watch, files, GCS_COUNT_OF(files), next_scan);
-        tree->has_notice |= files[2].revents != 0;
+        tree.has_notice |= files[2].revents != 0;
         if (files[1].revents || files[1].fd < 0)
             welcome_arrivals(launch);
         if (!files[0].revents)
@@ -127,6 +128,7 @@ static void watch_until_end(struct launch *launch, siginfo_t *status) {
             audience->report_now(audience);
         }
     }
+    tree_close(&tree);
 }
 
 static const char *why_no_collector(const struct executable *executable) {
@@ -213,9 +215,9 @@ enum launch_outcome launch(char **command, char **own_argv, struct audience *aud
             executable_open(&launch.executable, path ? path : "");
             gate_set_up(&launch.gate, path, &launch.executable);
             free(path);
-            tree_open(&launch.tree);
+            launch.exec_notices = exec_notices_open();
             outcome = run(&launch, preload, own_argv, problem);
-            tree_close(&launch.tree);
+            exec_notices_close(launch.exec_notices);
             executable_close(&launch.executable);
             watch_close(&launch.watch);
             signals_close(&launch.signals);

@@ -1,12 +1,9 @@
 #include "source/tree.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/clock.h"
 #include "core/procfs.h"
-#include "runtimes/table.h"
 #include "source/exec_notices.h"
 #include "system/memory.h"
 #include "system/proc.h"
@@ -23,8 +20,7 @@ enum {
     EARLY_LOOKS_SAVED = 24,
     OLD_CHECKS_PER_SCAN = 2,
     NOTICES_OF_A_QUIET_SCAN = 2,
-    NOTICES_PER_SCAN_MAX = 256,
-    NEW_PIDS_MAX = 4096
+    NOTICES_PER_SCAN_MAX = 256
 };
 
 struct descendant {
@@ -36,38 +32,12 @@ struct descendant {
     bool has_notice;
 };
 
-struct known_program {
-    dev_t device;
-    ino_t inode;
-    struct timespec changed;
-    const struct runtime *runtime;
-};
-
 static void add_descendant(struct tree *tree, pid_t pid, int64_t start) {
     tree->descendants =
         make_room(tree->descendants, &tree->capacity, tree->count, sizeof *tree->descendants);
     tree->last_change = gcs_now();
     tree->descendants[tree->count++] =
         (struct descendant){.pid = pid, .start = start, .found_at = tree->last_change};
-}
-
-void tree_open(struct tree *tree) {
-    *tree = (struct tree){.load_average = open("/proc/loadavg", O_RDONLY | O_CLOEXEC),
-                          .notices = exec_notices_open(),
-                          .own_group = getpgrp()};
-}
-
-void tree_plant(struct tree *tree, pid_t root, int64_t start) {
-    tree->root = tree->newest_pid = root;
-    add_descendant(tree, root, start);
-}
-
-void tree_close(struct tree *tree) {
-    if (tree->load_average >= 0)
-        close(tree->load_average);
-    exec_notices_close(tree->notices);
-    free(tree->descendants);
-    free(tree->programs);
 }
 
 static bool is_descendant(const struct tree *tree, pid_t pid) {
@@ -77,48 +47,24 @@ static bool is_descendant(const struct tree *tree, pid_t pid) {
     return false;
 }
 
-// A descendant is in our process group, or in one that was made after the command began.
-static bool is_strangers_group(const struct tree *tree, pid_t group) {
-    return group != tree->own_group && group < tree->root && !tree->has_wrapped;
-}
-
-// Most of the pids given out belong to threads, to strangers or to processes that have ended. Each
-// of those is told far more cheaply than by reading /proc. False if there is no such pid.
-static bool consider(struct tree *tree, pid_t pid) {
-    pid_t group = getpgid(pid);
+static void add_if_descendant(struct newcomers *newcomers, pid_t pid) {
+    struct tree *tree = (struct tree *)newcomers;
     struct proc_status status;
-    if (group >= 0 && !is_strangers_group(tree, group) && !is_descendant(tree, pid) &&
-        proc_is_process(pid) && proc_status(pid, &status) && is_descendant(tree, status.parent))
+    if (!is_descendant(tree, pid) && proc_status(pid, &status) &&
+        is_descendant(tree, status.parent))
         add_descendant(tree, pid, gcs_max(status.start_time, tree->scanned_at));
-    return group >= 0;
 }
 
-// A pid is given out a moment before its process can be seen, so the newest get a second chance.
-static void consider_span(struct tree *tree, pid_t first, pid_t last) {
-    for (pid_t pid = (pid_t)gcs_max(first, last - NEW_PIDS_MAX); pid <= last; pid++)
-        if (!consider(tree, pid))
-            tree->unborn[pid % TREE_UNBORN_MAX] = pid;
+void tree_open(struct tree *tree, pid_t root, int64_t start, int notices) {
+    *tree = (struct tree){.root = root, .notices = notices};
+    newcomers_open(&tree->newcomers, root, add_if_descendant);
+    add_descendant(tree, root, start);
 }
 
-static void find_new_descendants(struct tree *tree) {
-    for (size_t i = 0; i < TREE_UNBORN_MAX; i++) {
-        if (tree->unborn[i])
-            consider(tree, tree->unborn[i]);
-        tree->unborn[i] = 0;
-    }
-    char line[128] = "";
-    const char *last =
-        pread(tree->load_average, line, sizeof line - 1, 0) > 0 ? strrchr(line, ' ') : NULL;
-    pid_t newest = last ? (pid_t)strtol(last, NULL, 10) : tree->newest_pid;
-    pid_t first = tree->newest_pid + 1;
-    // When pids wrap round, those at the top of the range are the older.
-    if (newest < tree->newest_pid) {
-        tree->has_wrapped = true;
-        consider_span(tree, first, first + NEW_PIDS_MAX / 16);
-        first = 1;
-    }
-    consider_span(tree, first, newest);
-    tree->newest_pid = newest;
+void tree_close(struct tree *tree) {
+    newcomers_close(&tree->newcomers);
+    free(tree->descendants);
+    free(tree->known.programs);
 }
 
 static void apply_notice(struct tree *tree, struct exec_notice notice, int64_t now) {
@@ -128,8 +74,10 @@ static void apply_notice(struct tree *tree, struct exec_notice notice, int64_t n
     for (size_t i = 0; i < tree->count; i++) {
         struct descendant *descendant = &tree->descendants[i];
         descendant->has_notice |= notice.pid == descendant->pid || notice.pid == 0;
-        if (notice.pid == descendant->pid && !is_first)
-            descendant->start = gcs_max(descendant->start, gcs_min(notice.time, now));
+        if (notice.pid != descendant->pid || is_first)
+            continue;
+        descendant->start = gcs_max(descendant->start, gcs_min(notice.time, now));
+        tree->last_change = now;
     }
 }
 
@@ -140,37 +88,11 @@ static void catch_up(struct tree *tree, int64_t now) {
     while (tree->notices >= 0 && count < NOTICES_PER_SCAN_MAX &&
            exec_notices_next(tree->notices, &notices[count]))
         count++;
-    find_new_descendants(tree);
+    newcomers_search(&tree->newcomers, now);
     for (size_t i = 0; i < count; i++)
         apply_notice(tree, notices[i], now);
     // While they come thick and fast, as on a busy machine, waking for the first is a waste.
     tree->has_notice = count > NOTICES_OF_A_QUIET_SCAN;
-}
-
-static const struct known_program *recall(const struct tree *tree, const struct stat *file) {
-    for (size_t i = 0; i < tree->program_count; i++) {
-        const struct known_program *known = &tree->programs[i];
-        if (known->inode == file->st_ino && known->device == file->st_dev &&
-            known->changed.tv_sec == file->st_ctim.tv_sec &&
-            known->changed.tv_nsec == file->st_ctim.tv_nsec)
-            return known;
-    }
-    return NULL;
-}
-
-static const struct runtime *runtime_in(struct tree *tree, pid_t pid,
-                                        const struct executable *executable) {
-    const struct stat *file = &executable->status;
-    const struct known_program *known = recall(tree, file);
-    if (known)
-        return known->runtime;
-    const struct runtime *runtime =
-        runtime_of(&(struct target){.pid = pid, .executable = executable, .attachment = -1}, false);
-    tree->programs = make_room(tree->programs, &tree->program_capacity, tree->program_count,
-                               sizeof *tree->programs);
-    tree->programs[tree->program_count++] =
-        (struct known_program){file->st_dev, file->st_ino, file->st_ctim, runtime};
-    return runtime;
 }
 
 static void adopt(struct watch *watch, const struct descendant *descendant,
@@ -212,7 +134,9 @@ static void examine_program(struct tree *tree, struct watch *watch, struct desce
     struct executable executable;
     if (!proc_open_executable(descendant->pid, &executable))
         return;
-    const struct runtime *runtime = runtime_in(tree, descendant->pid, &executable);
+    const struct runtime *runtime = known_runtime_of(
+        &tree->known,
+        &(struct target){.pid = descendant->pid, .executable = &executable, .attachment = -1});
     if (!runtime || has_started_program(descendant)) {
         note_program(watch, descendant, executable.status.st_ino);
         if (runtime && !watch_has(watch, descendant->pid)) {
@@ -233,8 +157,7 @@ static bool check_descendant(struct tree *tree, struct watch *watch,
         return kill(descendant->pid, 0) == 0;
     if (file.st_ino == descendant->program)
         return true;
-    const struct known_program *known = recall(tree, &file);
-    if (known && !known->runtime)
+    if (known_as_no_runtime(&tree->known, &file))
         note_program(watch, descendant, file.st_ino);
     else
         examine_program(tree, watch, descendant);
@@ -243,9 +166,8 @@ static bool check_descendant(struct tree *tree, struct watch *watch,
 
 // A young process is about to exec, so it is checked whenever its age has doubled. An old one
 // seldom does, so those take turns, fast enough to be forgotten at the rate at which new ones come.
-static void check_descendants(struct tree *tree, struct watch *watch, size_t newcomers,
-                              int64_t now) {
-    size_t turns = OLD_CHECKS_PER_SCAN + newcomers;
+static void check_descendants(struct tree *tree, struct watch *watch, size_t added, int64_t now) {
+    size_t turns = OLD_CHECKS_PER_SCAN + added;
     tree->next_check += turns;
     for (size_t i = tree->count; i-- > 0;) {
         struct descendant *descendant = &tree->descendants[i];
@@ -267,7 +189,7 @@ static void check_descendants(struct tree *tree, struct watch *watch, size_t new
 // A process that starts or ends is often followed at once by another, so looks come quickly after a
 // change and then thin out. They are rationed, so that a tree that is always changing stays cheap.
 static int64_t choose_next_scan(struct tree *tree, const struct watch *watch, int64_t now) {
-    // With no shell or build tool left in the tree, the wake-ups for reading rings are enough.
+    // With no shell or build tool left in the tree, a new program is unlikely.
     if (!tree->is_fruitful && tree->count <= watch->count)
         return next_tick(now, SETTLED_INTERVAL);
     int64_t interval = gcs_max(gcs_excess(now, tree->last_change) / 2, SHORTEST_INTERVAL);
