@@ -50,6 +50,9 @@ check_change() {
     [[ $output == "gcstats: B fails on bytes.allocated>+5%: "*"a ratio of 1."* ]]
     run -123 compare --fail-on 'bytes.max_stack>+5%' base.json base.json
     [[ $output == *"not measured"* ]]
+    jq '.processes[0].accuracy["bytes.allocated"] = "lower-bound"' base.json >bound.json
+    run -0 compare --fail-on 'bytes.allocated>+5%' base.json bound.json
+    [[ $output == "gcstats: B passes "*"only a bound" ]]
     run -125 compare --fail-on 'bytes.allocated>5' base.json base.json
 }
 

@@ -113,7 +113,9 @@ enum gate_outcome comparison_check(const struct comparison *comparison, size_t s
     // A gate such as '>-10%' asks for a gain, and noise is no excuse for missing it.
     bool asks_for_gain = condition_holds(&gate->condition, 1, gate->ratio);
     bool may_be_noise = !isnan(change.low) && change.verdict == VERDICT_SAME && !asks_for_gain;
-    return !may_be_noise && condition_holds(&gate->condition, change.ratio, gate->ratio)
-               ? GATE_CHANGED
-               : GATE_PASSED;
+    if (!may_be_noise && condition_holds(&gate->condition, change.ratio, gate->ratio))
+        return GATE_CHANGED;
+    enum gcs_accuracy hiding = gate->condition.above ? GCS_LOWER_BOUND : GCS_UPPER_BOUND;
+    return comparison->subjects[subject].accuracy[gate->metric] == hiding ? GATE_PASSED_ON_A_BOUND
+                                                                          : GATE_PASSED;
 }

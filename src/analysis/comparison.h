@@ -54,7 +54,13 @@ bool comparison_has(const struct comparison *comparison, size_t metric);
 
 struct change comparison_change(const struct comparison *comparison, size_t subject, size_t metric);
 
-enum gate_outcome { GATE_PASSED, GATE_CHANGED, GATE_NOT_MEASURED, GATE_EVENTS_LOST };
+enum gate_outcome {
+    GATE_PASSED,
+    GATE_PASSED_ON_A_BOUND, // which the true figure may be past
+    GATE_CHANGED,
+    GATE_NOT_MEASURED,
+    GATE_EVENTS_LOST
+};
 
 // A change fails a gate if it is past the limit, and is not one that the interval calls the same.
 enum gate_outcome comparison_check(const struct comparison *comparison, size_t subject,

@@ -129,7 +129,7 @@ static bool passes_gates(const struct comparison *comparison) {
                 comparison_check(comparison, subject, &comparison->gates[i]);
             if (outcome != GATE_PASSED)
                 comparison_print_gate(stderr, comparison, subject, &comparison->gates[i], outcome);
-            passes &= outcome == GATE_PASSED;
+            passes &= outcome == GATE_PASSED || outcome == GATE_PASSED_ON_A_BOUND;
         }
     return passes;
 }

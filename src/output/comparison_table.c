@@ -241,12 +241,15 @@ void comparison_write_html(FILE *out, const struct comparison *comparison, struc
 void comparison_print_gate(FILE *out, const struct comparison *comparison, size_t subject,
                            const struct gate *gate, enum gate_outcome outcome) {
     char text[CELL_SIZE];
-    fprintf(out, "gcstats: %s fails on %s: ", subject_letter(subject).text,
+    fprintf(out, "gcstats: %s %s %s: ", subject_letter(subject).text,
+            outcome == GATE_PASSED_ON_A_BOUND ? "passes" : "fails on",
             gcs_printable(text, sizeof text, gcs_text_of(gate->text)));
     struct row row = make_row(comparison, subject, gate->metric, (struct gcs_style){0});
     if (outcome == GATE_CHANGED)
         fprintf(out, "%s against %s, a ratio of %s\n", row.cells[OTHER], row.cells[FIRST],
                 row.cells[RATIO]);
+    else if (outcome == GATE_PASSED_ON_A_BOUND)
+        fprintf(out, "but with %s, which is only a bound\n", row.cells[OTHER]);
     else
         fputs(outcome == GATE_EVENTS_LOST ? "events were lost, so the figures prove nothing\n"
                                           : "that figure was not measured on both sides\n",
