@@ -48,22 +48,7 @@ int64_t scan_duration(const char *at) {
     }
 }
 
-static bool is_group(const char *at) {
-    return (*at == ',' || *at == '.') && scan_is_digit(at[1]) && scan_is_digit(at[2]) &&
-           scan_is_digit(at[3]);
-}
-
-int64_t scan_grouped(const char *at) {
-    if (!at)
-        return GCS_UNKNOWN;
-    int64_t number = scan_take_whole(&at);
-    for (; is_group(at); at += 4) {
-        if (number < 0 || number >= SCAN_MAX / 1000)
-            return GCS_UNKNOWN;
-        number = number * 1000 + scan_digit(at[1]) * 100 + two_digits(at + 2);
-    }
-    return number;
-}
+int64_t scan_grouped(const char *at) { return at ? scan_take_grouped(&at, 1) : GCS_UNKNOWN; }
 
 // timegm takes a lock and is too slow for every line. Years here start in March, so that a leap
 // day comes last.

@@ -12,6 +12,9 @@
 // re2c lists the temporaries of a whole file for each scanner in it.
 #define SCAN_TAG(name) __attribute__((unused)) const char *(name) = NULL
 
+// Inlined, a reader's unit or text is a constant, and its divisions and calls fold away.
+#define SCAN_READER __attribute__((always_inline)) static inline
+
 #define SCAN_KIB (INT64_C(1) << 10)
 #define SCAN_MIB (INT64_C(1) << 20)
 #define SCAN_GIB (INT64_C(1) << 30)
@@ -44,6 +47,14 @@ static inline const char *scan_find(const char *begin, const char *end, struct g
     return memmem(begin, (size_t)(end - begin), wanted.bytes, wanted.length);
 }
 
+// Moves `*cursor` past `text`, if that comes next.
+SCAN_READER bool scan_take_text(const char **cursor, const char *end, struct gcs_text text) {
+    if ((size_t)(end - *cursor) < text.length || memcmp(*cursor, text.bytes, text.length) != 0)
+        return false;
+    *cursor += text.length;
+    return true;
+}
+
 static inline int64_t scan_digit(char c) { return (int64_t)(unsigned char)c - '0'; }
 static inline bool scan_is_digit(char c) { return (uint64_t)scan_digit(c) < 10; }
 
@@ -56,9 +67,6 @@ static inline int64_t scan_multiply(int64_t number, int64_t unit) {
                ? GCS_UNKNOWN
                : product;
 }
-
-// Inlined, a reader has a constant unit, and its divisions fold away.
-#define SCAN_READER __attribute__((always_inline)) static inline
 
 // Reads digits as that many of `unit` (at most SCAN_GIB), and moves `*cursor` past them.
 SCAN_READER int64_t scan_take_count(const char **cursor, int64_t unit) {
@@ -96,6 +104,18 @@ SCAN_READER int64_t scan_take_scaled(const char **cursor, int64_t unit) {
         at++;
     *cursor = at;
     return whole < 0 ? whole : whole + fraction * unit / denominator;
+}
+
+// The same for a whole number such as "1,234,567" or "1.234.567".
+SCAN_READER int64_t scan_take_grouped(const char **cursor, int64_t unit) {
+    int64_t number = scan_take_whole(cursor);
+    for (const char *at = *cursor; (*at == ',' || *at == '.') && scan_is_digit(at[1]) &&
+                                   scan_is_digit(at[2]) && scan_is_digit(at[3]);
+         *cursor = at += 4) {
+        int64_t group = scan_digit(at[1]) * 100 + scan_digit(at[2]) * 10 + scan_digit(at[3]);
+        number = number < 0 || number >= SCAN_MAX / 1000 ? GCS_UNKNOWN : number * 1000 + group;
+    }
+    return scan_multiply(number, unit);
 }
 
 // "1234"

@@ -157,31 +157,24 @@ static inline bool take_megabytes(const char **cursor, int64_t *size) {
     return *cursor > first;
 }
 
-static inline bool take_text(const char **cursor, const char *end, struct gcs_text text) {
-    if ((size_t)(end - *cursor) < text.length || memcmp(*cursor, text.bytes, text.length) != 0)
-        return false;
-    *cursor += text.length;
-    return true;
-}
-
 // Go writes a line in many pieces, so the program's output may break in, or the log end. What has
 // been read by then still counts.
 static void read_rest(struct cycle *cycle, const char *at, const char *end) {
     struct phases cpu;
     int64_t at_start, before, marked;
-    if (!take_text(&at, end, GCS_TEXT(", ")) || !take_phases(&at, &cpu) ||
-        !take_text(&at, end, GCS_TEXT(" ms cpu")))
+    if (!scan_take_text(&at, end, GCS_TEXT(", ")) || !take_phases(&at, &cpu) ||
+        !scan_take_text(&at, end, GCS_TEXT(" ms cpu")))
         return;
     cycle->cpu = cpu;
-    if (take_text(&at, end, GCS_TEXT(", ")) && take_megabytes(&at, &at_start) &&
-        take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &before) &&
-        take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &marked) &&
-        take_text(&at, end, GCS_TEXT(" MB"))) {
+    if (scan_take_text(&at, end, GCS_TEXT(", ")) && take_megabytes(&at, &at_start) &&
+        scan_take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &before) &&
+        scan_take_text(&at, end, GCS_TEXT("->")) && take_megabytes(&at, &marked) &&
+        scan_take_text(&at, end, GCS_TEXT(" MB"))) {
         cycle->before = before;
         cycle->marked = marked;
     }
     const char *remark = memchr(at, '(', (size_t)(end - at));
-    cycle->is_forced = remark && take_text(&remark, end, GCS_TEXT("(forced)"));
+    cycle->is_forced = remark && scan_take_text(&remark, end, GCS_TEXT("(forced)"));
 }
 
 // `cursor` is at the cycle's number.
@@ -196,7 +189,7 @@ static bool read_cycle(struct decoder *decoder, const char *cursor, const char *
     /*!local:re2c
         "s " "-"? whole "%" (" (" [a-z ]+ ")")? ": " {
             if (cycle.number < 0 || cycle.time < 0 || !take_phases(&cursor, &cycle.clock) ||
-                !take_text(&cursor, end, GCS_TEXT(" ms clock")))
+                !scan_take_text(&cursor, end, GCS_TEXT(" ms clock")))
                 return false;
             read_rest(&cycle, cursor, end);
             add_cycle(decoder, &cycle);

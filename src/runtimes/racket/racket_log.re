@@ -31,10 +31,6 @@ struct decoder {
 
 static int64_t kilobytes_at(const char *at) { return scan_multiply(scan_grouped(at), SCAN_KIB); }
 
-static int64_t milliseconds_at(const char *at) {
-    return scan_multiply(scan_grouped(at), GCS_MILLISECOND);
-}
-
 static void open_run(struct decoder *decoder, bool is_bc, int64_t clock) {
     static const enum gcs_field rounded[] = {GCS_BYTES_ALLOCATED, GCS_BYTES_COLLECTED,
                                              GCS_BYTES_MAX_HEAP,  GCS_BYTES_MAX_LIVE,
@@ -61,29 +57,27 @@ static void close_run(struct decoder *decoder) {
     decoder->stream = NULL;
 }
 
-struct collection_fields {
-    const char *place, *kind, *before, *slop, *code, *freed, *spent, *clock;
+struct message {
+    int64_t place, before, slop, freed, spent, clock;
+    bool is_major, is_bc;
 };
 
-static void add_collection(struct decoder *decoder, const struct collection_fields *fields) {
-    struct collection now = {scan_whole(fields->place), kilobytes_at(fields->before),
-                             milliseconds_at(fields->clock)};
-    bool is_major = *fields->kind == 'M';
+static void add_collection(struct decoder *decoder, const struct message *message) {
+    struct collection now = {message->place, message->before, message->clock};
+    bool is_major = message->is_major;
     // A receiver of both topics, GC and GC:major, is told of each major collection twice.
     if (is_major && decoder->stream && memcmp(&now, &decoder->last_major, sizeof now) == 0)
         return;
     if (now.place == decoder->last.place && now.clock < decoder->last.clock)
         close_run(decoder);
     if (!decoder->stream)
-        open_run(decoder, fields->code != NULL, now.clock);
+        open_run(decoder, message->is_bc, now.clock);
     decoder->last = now;
     if (is_major)
         decoder->last_major = now;
 
-    int64_t spent = milliseconds_at(fields->spent);
-    int64_t freed = *fields->freed == '-' ? 0 : kilobytes_at(fields->freed);
-    int64_t after = freed < 0 || now.before < 0 ? GCS_UNKNOWN : gcs_excess(now.before, freed);
-    int64_t slop = *fields->slop == '+' ? kilobytes_at(fields->slop + 1) : 0;
+    int64_t spent = message->spent;
+    int64_t after = gcs_excess(now.before, message->freed);
     struct gcs_event event;
     gcs_event_init(&event, GCS_EVENT_COLLECTION);
     event.name = is_major ? GCS_TEXT("major") : GCS_TEXT("minor");
@@ -91,8 +85,8 @@ static void add_collection(struct decoder *decoder, const struct collection_fiel
     gcs_event_set(&event, GCS_CPU, spent);
     gcs_event_set_heap(&event, &decoder->last_heap, now.before, after);
     gcs_event_set(&event, GCS_LIVE, is_major ? after : GCS_UNKNOWN);
-    gcs_event_set(&event, GCS_SLOP, slop);
-    gcs_event_set(&event, GCS_COMMITTED, now.before < 0 ? GCS_UNKNOWN : now.before + slop);
+    gcs_event_set(&event, GCS_SLOP, message->slop);
+    gcs_event_set(&event, GCS_COMMITTED, now.before + message->slop);
     gcs_send(decoder->stream, &event);
 
     // The collection is no pause, so its time is counted apart from it.
@@ -138,25 +132,66 @@ static const char *find_message(const char *line, const char *end) {
     return NULL;
 }
 
+// A collection's numbers are checked and converted in one pass, which a scanner's rule cannot do.
+// Each take_ function moves `*at` past what it reads, and is false if that is not there.
+
+SCAN_READER bool take_number(const char **at, int64_t unit, int64_t *number) {
+    return scan_is_digit(**at) && (*number = scan_take_grouped(at, unit)) >= 0;
+}
+
+// "12,259K", with or without a sign, and then `next`. Less than nothing counts as nothing.
+SCAN_READER bool take_size(const char **at, char next, int64_t *size) {
+    bool is_negative = **at == '-';
+    *at += is_negative || **at == '+';
+    if (!take_number(at, SCAN_KIB, size) || (*at)[0] != 'K' || (*at)[1] != next)
+        return false;
+    *at += 2;
+    *size = is_negative ? 0 : *size;
+    return true;
+}
+
+// From the heap's size on.
+static bool take_figures(const char **cursor, const char *end, struct message *message) {
+    const char *at = *cursor;
+    int64_t unused;
+    if (!take_size(&at, '(', &message->before) || !take_size(&at, ')', &message->slop))
+        return false;
+    // BC gives the size of its code too.
+    message->is_bc = scan_take_text(&at, end, GCS_TEXT("["));
+    if ((message->is_bc && !take_size(&at, ']', &unused)) ||
+        !scan_take_text(&at, end, GCS_TEXT("; free ")) || !take_size(&at, '(', &message->freed) ||
+        !take_size(&at, ')', &unused) || !scan_take_text(&at, end, GCS_TEXT(" ")) ||
+        !take_number(&at, GCS_MILLISECOND, &message->spent) ||
+        !scan_take_text(&at, end, GCS_TEXT("ms")))
+        return false;
+    if (*at == '[')
+        at += strspn(at, "[0123456789%]");
+    if (!scan_take_text(&at, end, GCS_TEXT(" @ ")) ||
+        !take_number(&at, GCS_MILLISECOND, &message->clock))
+        return false;
+    *cursor = at;
+    return true;
+}
+
 // Returns how far it read, or NULL if the message is not understood.
-static const char *read_message(struct decoder *decoder, const char *cursor) {
-    const char *marker, *place = cursor;
-    const char *kind, *before, *slop, *code_size, *freed, *spent, *clock, *allocated;
+static const char *read_message(struct decoder *decoder, const char *cursor, const char *end) {
+    struct message message = {.place = scan_take_whole(&cursor)};
+    const char *marker, *peak, *code_size, *allocated, *spent, *colon = cursor;
     /*!stags:re2c format = "SCAN_TAG(@@);"; */
     /*!local:re2c
-        whole ":" @kind [A-Za-z]{3} digit* " @ " @before kilobytes "(" @slop [+-] kilobytes ")"
-        (@code_size code)? "; free " @freed "-"? kilobytes overhead " " @spent grouped "ms"
-        ("[" whole "%]")? " @ " @clock grouped {
-            add_collection(decoder, &(struct collection_fields){place, kind, before, slop,
-                                                                code_size, freed, spent, clock});
+        ":" [A-Za-z]{3} digit* " @ " {
+            message.is_major = colon[1] == 'M';
+            if (!take_figures(&cursor, end, &message))
+                return NULL;
+            add_collection(decoder, &message);
             return cursor;
         }
-        whole ":atexit peak " @before kilobytes overhead? (@code_size code)? "; alloc " @allocated
-        kilobytes "; major " grouped "; minor " grouped "; " @spent grouped "ms" {
+        ":atexit peak " @peak kilobytes overhead? (@code_size code)? "; alloc " @allocated kilobytes
+        "; major " grouped "; minor " grouped "; " @spent grouped "ms" {
             // In BC each place has a heap of its own, and ends before the process does.
-            if (scan_whole(place) == 0)
-                add_exit(decoder, code_size != NULL, kilobytes_at(before), kilobytes_at(allocated),
-                         milliseconds_at(spent));
+            if (message.place == 0)
+                add_exit(decoder, code_size != NULL, kilobytes_at(peak), kilobytes_at(allocated),
+                         scan_take_grouped(&spent, GCS_MILLISECOND));
             return cursor;
         }
         * { return NULL; }
@@ -176,7 +211,7 @@ static void *start(struct log_input *input) {
 static void feed(void *state, const char *begin, const char *end) {
     struct decoder *decoder = state;
     for (const char *at = begin; (at = find_message(at, end));) {
-        const char *rest = read_message(decoder, at);
+        const char *rest = read_message(decoder, at, end);
         if (!rest)
             decoder->input->not_understood(decoder->input, scan_line_start(begin, at));
         at = rest ? rest : at;
