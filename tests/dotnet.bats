@@ -89,6 +89,12 @@ is_traced() {
     check 'p.collections.forced == 4 and p.pauses.total_ns == truth.paused_ns'
 }
 
+@test "dotnet: a young and a full collection in one stop, as when memory is short, are two" {
+    DOTNET_GCProvModeStress=1 DOTNET_gcConcurrent=0 observe dotnet Churn.dll return 100 >truth.json
+    check_against_dotnet
+    check 'p.pauses.total_ns == truth.paused_ns'
+}
+
 @test "dotnet: a region without collections counts as one, as it does for the runtime" {
     local diagnostics
     for diagnostics in 1 0; do

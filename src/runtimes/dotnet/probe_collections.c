@@ -156,8 +156,37 @@ static void end_pause(int64_t now) {
     suspension.end_cpu = gcs_process_cpu();
 }
 
+static void describe_blocking(struct dotnet_pause *pause, enum memory_info_kind which) {
+    enum { TICK = 100 };
+    struct gcs_event *event = &pause->blocking;
+    struct memory_info info = ask_about(which);
+    if (!has_known_layout(&info)) {
+        gcs_send_unobserved(probe_stream(), "its record of a collection has an unknown layout");
+        info.generation = DOTNET_GEN_0;
+    }
+    dotnet_collection_init(event, (enum dotnet_kind)info.generation);
+    event->flags |= info.compacted ? GCS_COMPACTED : 0;
+    gcs_event_set(event, GCS_SERIAL, info.serial);
+    gcs_event_set(event, GCS_HEAP_BEFORE, used_before(&info));
+    gcs_event_set(event, GCS_PROMOTED, survivors_of_gen_0(&info));
+    set_sizes_after(event, &info, suspension.allocated_at_end);
+    pause->elapsed = info.pause_ticks[0] * TICK;
+}
+
+// Short of memory, the runtime may follow a young collection with a full one before it restarts.
+static void send_first_of_two(void) {
+    struct dotnet_pause pause = {.has_blocking = true,
+                                 .cpu = suspension.end_cpu - suspension.start_cpu};
+    describe_blocking(&pause, LAST_YOUNG);
+    pause.start = suspension.end - pause.elapsed;
+    dotnet_send_pause(probe_stream(), &pause, background.running);
+    suspension.start_cpu = suspension.end_cpu;
+}
+
 void collections_finished(void) {
     if (suspension.open && suspension.started) {
+        if (suspension.finished)
+            send_first_of_two();
         suspension.finished = true;
         suspension.allocated_at_end = natives.allocated_bytes(false);
         end_pause(gcs_now());
@@ -182,27 +211,10 @@ static void note_pause_of_background_thread(void) {
     background.cpu_in_pauses += cpu - suspension.start_thread_cpu;
 }
 
-static void describe_blocking(struct dotnet_pause *pause) {
-    enum { TICK = 100 };
-    struct gcs_event *event = &pause->blocking;
-    struct memory_info info = ask_about(LAST_OF_ANY_KIND);
-    if (!has_known_layout(&info)) {
-        gcs_send_unobserved(probe_stream(), "its record of a collection has an unknown layout");
-        info.generation = DOTNET_GEN_0;
-    }
-    dotnet_collection_init(event, (enum dotnet_kind)info.generation);
-    event->flags |= info.compacted ? GCS_COMPACTED : 0;
-    gcs_event_set(event, GCS_SERIAL, info.serial);
-    gcs_event_set(event, GCS_HEAP_BEFORE, used_before(&info));
-    gcs_event_set(event, GCS_PROMOTED, survivors_of_gen_0(&info));
-    set_sizes_after(event, &info, suspension.allocated_at_end);
-    pause->elapsed = info.pause_ticks[0] * TICK;
-}
-
 static void describe_collections(struct dotnet_pause *pause) {
     pause->has_blocking = suspension.finished;
     if (pause->has_blocking)
-        describe_blocking(pause);
+        describe_blocking(pause, LAST_OF_ANY_KIND);
     // A young collection that runs as a background one begins is told of only as it finishes.
     pause->begins_background =
         suspension.is_full && !(pause->has_blocking && (pause->blocking.flags & GCS_MAJOR));

@@ -27,7 +27,7 @@ struct memory_info {
     int64_t spare[64];
 };
 
-enum memory_info_kind { LAST_OF_ANY_KIND = 0, LAST_IN_BACKGROUND = 3 };
+enum memory_info_kind { LAST_OF_ANY_KIND = 0, LAST_YOUNG = 1, LAST_IN_BACKGROUND = 3 };
 
 // These only read the collector's counters, so any thread may call them once the heap exists.
 struct natives {
