@@ -74,6 +74,11 @@ teardown() {
     reads_as "$G1" $(printf '%s\n' part.* | sort -r)
 }
 
+@test "no-break spaces, as in text copied from a web page" {
+    each_text_log sed 's/ /\xc2\xa0/g'
+    each_text_log sed 's/  / \xc2\xa0/g; s/ ms/\xc2\xa0ms/'
+}
+
 @test "byte-order marks and UTF-16" {
     with_mark() { { printf '\xef\xbb\xbf' && sed 's/$/\r/'; } | iconv -f UTF-8 -t "$1"; }
     each_text_log with_mark UTF-8

@@ -49,7 +49,8 @@ static inline int fuzz_log(const struct log_format *format, struct gcs_text log)
     struct buffer clean = {0};
     buffer_add(&clean, log);
     if (!format->binary) {
-        clean.length = scrub(clean.bytes, clean.length);
+        end_lines_at_returns(clean.bytes, clean.length);
+        clean.length = make_spaces_plain(clean.bytes, scrub(clean.bytes, clean.length));
         buffer_add(&clean, GCS_TEXT("\n"));
     }
     check_bounds(format, buffer_text(&clean));

@@ -26,6 +26,19 @@ size_t scrub(char *bytes, size_t length) {
     }
 }
 
+size_t make_spaces_plain(char *bytes, size_t length) {
+    char *end = bytes + length;
+    char *kept = memchr(bytes, '\xc2', length);
+    if (!kept)
+        return length;
+    for (const char *at = kept; at < end; at++) {
+        bool is_space = at[0] == '\xc2' && at + 1 < end && at[1] == '\xa0';
+        *kept++ = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    return (size_t)(kept - bytes);
+}
+
 bool end_lines_at_returns(char *bytes, size_t length) {
     char *newline = memchr(bytes, '\n', length);
     char *end = newline ? newline : bytes + length;
@@ -137,8 +150,10 @@ void cleaner_take(struct cleaner *cleaner, size_t size) {
     pending->length += size;
     const char *last_newline = memrchr(fresh, '\n', size);
     if (last_newline) {
-        take_lines(cleaner, pending->bytes, last_newline + 1);
-        buffer_drop_front(pending, (size_t)(last_newline + 1 - pending->bytes));
+        size_t whole = (size_t)(last_newline + 1 - pending->bytes);
+        take_lines(cleaner, pending->bytes,
+                   pending->bytes + make_spaces_plain(pending->bytes, whole));
+        buffer_drop_front(pending, whole);
     }
     refuse_long_line(cleaner, pending);
 }

@@ -36,6 +36,9 @@ void cleaner_finish(struct cleaner *cleaner);
 // Removes NULs and carriage returns, and returns the new length.
 size_t scrub(char *bytes, size_t length);
 
+// Text copied from a web page has no-break spaces. Makes them plain, and returns the new length.
+size_t make_spaces_plain(char *bytes, size_t length);
+
 // Up to the first newline and its own carriage returns, makes a newline of each. False if the text
 // had no newline.
 bool end_lines_at_returns(char *bytes, size_t length);

@@ -120,7 +120,7 @@ static void decode_alone(const struct log_format *format, struct gcs_text text,
 struct stamp stamp_line(struct stamper *stamper, int64_t offset) {
     struct gcs_text raw = line_at(stamper, offset);
     char line[STAMP_LINE_MAX + 1];
-    size_t length = scrub(memcpy(line, raw.bytes, raw.length), raw.length);
+    size_t length = make_spaces_plain(line, scrub(memcpy(line, raw.bytes, raw.length), raw.length));
     if (length == 0 || line[length - 1] != '\n')
         line[length++] = '\n';
     struct buffer scratch = {0};
