@@ -89,10 +89,11 @@ check_same_on_terminal() {
     run -1 grep -E 'probes/|memfd:gcstats' maps
 }
 
-@test "invisible: the preloaded library needs no other, and exports one name" {
+@test "invisible: the preloaded library needs no other, and exports two names" {
     local library=$BUILD/lib/gcstats/libgcstats-preload.so
     [[ $(readelf -d "$library") != *NEEDED* ]]
-    [[ $(nm -D "$library" | awk '$(NF - 1) != "w" { print $NF }') == __asan_default_options ]]
+    [[ $(nm -D "$library" | awk '$(NF - 1) != "w" { print $NF }' | xargs) == \
+        '__asan_default_options __gmon_start__' ]]
 }
 
 @test "invisible: a probed process keeps its descriptors" {

@@ -248,6 +248,18 @@ has_grown() {
     check 'p.complete'
 }
 
+@test "jvm: so is one that loads libjvm with dlopen" {
+    local version library
+    for version in 8 25; do
+        use_jdk "$version"
+        library=$(find "$RUNTIMES/jdk-$version" -path '*/server/libjvm.so' -type f)
+        compile_c "load-$version" "$PROGRAMS/jvm/embed.c" -I "$ROOT/src" -DLIBRARY="\"$library\""
+        observe "./load-$version" churn gc truth >truth.json
+        check_against_jvm
+        check 'p.complete'
+    done
+}
+
 @test "jvm: a VM that is not HotSpot is run untouched, and the report says why" {
     compile_c libstranger.so "$PROGRAMS/jvm/stranger.c" -DLIBRARY -shared -fPIC
     compile_c stranger "$PROGRAMS/jvm/stranger.c" "$BATS_FILE_TMPDIR/libstranger.so"

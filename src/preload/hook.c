@@ -20,15 +20,22 @@ static symbol_finder *find_past_executable;
 
 void hook_setup(symbol_finder *find_in_libraries) { find_past_executable = find_in_libraries; }
 
-bool find_symbols(const struct wanted_symbol *wanted, size_t count) {
+bool find_symbols_in(const char *library, const struct wanted_symbol *wanted, size_t count) {
+    void *handle = library ? dlopen(library, RTLD_LAZY | RTLD_NOLOAD) : NULL;
     bool all = true;
     for (size_t i = 0; i < count; i++) {
-        void *address = dlsym(RTLD_DEFAULT, wanted[i].name);
+        void *address = dlsym(handle ? handle : RTLD_DEFAULT, wanted[i].name);
         memcpy(wanted[i].pointer, &address, sizeof address);
         all &= address != NULL;
     }
+    if (handle)
+        dlclose(handle);
     dlerror();
     return all;
+}
+
+bool find_symbols(const struct wanted_symbol *wanted, size_t count) {
+    return find_symbols_in(NULL, wanted, count);
 }
 
 const char *object_holding(const void *function) {
@@ -125,4 +132,22 @@ bool hook_import(const char *object, const char *name, void *replacement, void *
         .object = object, .name = name, .replacement = replacement, .original = original};
     dl_iterate_phdr(hook_object, &request);
     return request.hooked;
+}
+
+bool hook_export(const void *function, void *replacement) {
+    Dl_info where;
+    ElfW(Sym) *symbol = NULL;
+    if (!dladdr1(function, &where, (void **)&symbol, RTLD_DL_SYMENT) || !symbol)
+        return false;
+    struct dl_phdr_info object = image_at(function);
+    const ElfW(Phdr) *segment = object_contains(&object, symbol);
+    int protection = PROT_READ | (segment->p_flags & PF_W ? PROT_WRITE : 0) |
+                     (segment->p_flags & PF_X ? PROT_EXEC : 0);
+    uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    void *page = (void *)((uintptr_t)&symbol->st_value & -page_size);
+    if (mprotect(page, page_size, protection | PROT_WRITE) != 0)
+        return false;
+    symbol->st_value = (uintptr_t)replacement - object.dlpi_addr;
+    mprotect(page, page_size, protection);
+    return true;
 }

@@ -15,6 +15,10 @@ struct wanted_symbol {
 // Fills each pointer, with NULL where there is no such symbol. Returns whether all were found.
 bool find_symbols(const struct wanted_symbol *wanted, size_t count);
 
+// The same in the library of that name, even one loaded with RTLD_LOCAL; if it is not loaded, in
+// all.
+bool find_symbols_in(const char *library, const struct wanted_symbol *wanted, size_t count);
+
 // For hook_import: the executable alone, or everything that is loaded now.
 #define IN_EXECUTABLE ""
 #define IN_EVERY_OBJECT NULL
@@ -26,6 +30,9 @@ const char *object_holding(const void *function);
 // Before it does, it stores what they called in `*original`, a function pointer. No name is
 // exported, so nothing else in the process is affected. False if there was no such import.
 bool hook_import(const char *object, const char *name, void *replacement, void *original);
+
+// Makes each later look-up of an exported function give `replacement`. False if it cannot.
+bool hook_export(const void *function, void *replacement);
 
 // Called once, as the probe is loaded.
 void hook_setup(symbol_finder *find_in_libraries);

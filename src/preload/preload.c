@@ -22,8 +22,10 @@
 // A runtime's trigger.h has one or more of these lines, and its probe is loaded if any holds:
 //   TRIGGER_SYMBOL(probe, symbol)         some loaded object exports the symbol
 //   TRIGGER_IMPORTS(probe, "one two ...") the executable imports all of these
+//   TRIGGER_LIBRARY(probe, "libname.so")  the program loads a library of that name later
 #define TRIGGER_SYMBOL(probe, symbol) extern const char(symbol)[] __attribute__((weak));
 #define TRIGGER_IMPORTS(probe, names)
+#define TRIGGER_LIBRARY(probe, name)
 #include "trigger_list.h"
 #undef TRIGGER_SYMBOL
 #undef TRIGGER_IMPORTS
@@ -110,6 +112,8 @@ static void load_probe(const char *file) {
     errno = error;
 }
 
+static bool has_started;
+
 __attribute__((constructor)) static void look_for_runtimes(void) {
     if (!__errno_location || !dl_iterate_phdr || !dladdr || !dlerror || !dlopen || !dlsym)
         return;
@@ -122,4 +126,47 @@ __attribute__((constructor)) static void look_for_runtimes(void) {
     if (imports_all(&imports, names))                                                              \
         load_probe("probes/" #probe ".so");
 #include "trigger_list.h"
+#undef TRIGGER_SYMBOL
+#undef TRIGGER_IMPORTS
+#undef TRIGGER_LIBRARY
+    has_started = true;
 }
+
+struct caller {
+    const void *address;
+    const char *path;
+};
+
+static int find_caller(struct dl_phdr_info *object, size_t size, void *result) {
+    (void)size;
+    struct caller *caller = result;
+    caller->path = object->dlpi_name;
+    return object_contains(object, caller->address) != NULL;
+}
+
+__attribute__((unused)) static bool is_named(const char *path, const char *name) {
+    const char *file = path;
+    for (; *path; path++)
+        if (*path == '/')
+            file = path + 1;
+    for (; *name && *name == *file; name++)
+        file++;
+    return *name == *file;
+}
+
+// Every library calls this as it is loaded, if anything defines it. Only a program built for gprof
+// does, and its definition comes first. So a late load is seen without stepping in front of dlopen.
+// NOLINTBEGIN(bugprone-reserved-identifier): the name is the toolchain's.
+EXPORTED void __gmon_start__(void);
+void __gmon_start__(void) {
+    struct caller library = {__builtin_return_address(0), ""};
+    if (!has_started || !dl_iterate_phdr(find_caller, &library))
+        return;
+#define TRIGGER_SYMBOL(probe, symbol)
+#define TRIGGER_IMPORTS(probe, names)
+#define TRIGGER_LIBRARY(probe, name)                                                               \
+    if (is_named(library.path, name))                                                              \
+        load_probe("probes/" #probe ".so");
+#include "trigger_list.h"
+}
+// NOLINTEND(bugprone-reserved-identifier)

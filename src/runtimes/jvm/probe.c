@@ -51,7 +51,7 @@ static bool is_jdk9_or_later(void) {
     int32_t (*get_defaults)(struct java_arguments *);
     struct wanted_symbol wanted = {"JNI_GetDefaultJavaVMInitArgs", &get_defaults};
     struct java_arguments defaults = {.version = JNI_VERSION_9};
-    return find_symbols(&wanted, 1) && get_defaults(&defaults) == JNI_OK;
+    return find_symbols_in(JVM_LIBRARY, &wanted, 1) && get_defaults(&defaults) == JNI_OK;
 }
 
 // Why the VM cannot be observed, or NULL. `*option` is then the option to add, if one is needed.
@@ -119,6 +119,10 @@ static void *find_for_launcher(void *handle, const char *name) {
 }
 
 void probe_start(void) {
-    hook_import("libjli", "dlsym", (void *)find_for_launcher, &real_dlsym);
-    hook_import(IN_EVERY_OBJECT, "JNI_CreateJavaVM", (void *)create_vm, &real_create);
+    const struct wanted_symbol create = {"JNI_CreateJavaVM", &real_create};
+    if (hook_import(IN_EVERY_OBJECT, create.name, (void *)create_vm, &real_create))
+        return;
+    if (!find_symbols_in(JVM_LIBRARY, &create, 1) ||
+        !hook_export((void *)real_create, (void *)create_vm))
+        hook_import("libjli", "dlsym", (void *)find_for_launcher, &real_dlsym);
 }

@@ -37,8 +37,8 @@ bool vm_find_tables(void) {
         {"gHotSpotVMStructEntryAddressOffset", &address_offset},
         {"gHotSpotVMTypeEntrySizeOffset", &size_offset},
     };
-    return find_symbols(wanted, GCS_COUNT_OF(wanted)) && *field_table && *type_table &&
-           *constant_table && *field_stride == sizeof(struct field_row) &&
+    return find_symbols_in(JVM_LIBRARY, wanted, GCS_COUNT_OF(wanted)) && *field_table &&
+           *type_table && *constant_table && *field_stride == sizeof(struct field_row) &&
            *type_stride == sizeof(struct type_row) &&
            *constant_stride == sizeof(struct constant_row) &&
            *address_offset == offsetof(struct field_row, address) &&

@@ -10,6 +10,8 @@
 
 #include "core/text.h"
 
+#define JVM_LIBRARY "libjvm.so"
+
 // False if the VM is not HotSpot. The rest may be used only after this.
 bool vm_find_tables(void);
 

@@ -1,4 +1,6 @@
-// Linked to libjvm: starts a VM, runs Churn with its own arguments, and exits without ending it.
+// Starts a VM, runs Churn with its own arguments, and exits without ending it. It is linked to
+// libjvm, unless LIBRARY is the path from which to load that.
+#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "runtimes/jvm/jni.h"
@@ -18,7 +20,13 @@ int main(int count, char **steps) {
     struct java_option options[] = {{"-Djava.class.path=classes", NULL}, {"-Xmx32m", NULL}};
     struct java_arguments arguments = {JNI_VERSION_8, 2, options, 0};
     struct java_interface *vm, *jni;
-    if (JNI_CreateJavaVM(&vm, &jni, &arguments) != JNI_OK)
+#ifdef LIBRARY
+    __typeof__(JNI_CreateJavaVM) *create =
+        dlsym(dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL), "JNI_CreateJavaVM");
+#else
+    __typeof__(JNI_CreateJavaVM) *create = JNI_CreateJavaVM;
+#endif
+    if (create(&vm, &jni, &arguments) != JNI_OK)
         return EXIT_FAILURE;
     void *churn = JAVA_CALL(void *, jni, FIND_CLASS, (void *, const char *), "Churn");
     void *take =
