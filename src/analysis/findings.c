@@ -63,7 +63,7 @@ static bool find_growing_heap(struct finding *finding, const struct evidence *ev
 
 static bool find_repeated_full(struct finding *finding, const struct evidence *evidence) {
     const struct streak *streak = &evidence->trend->worst_streak;
-    return streak->count >= 5 && streak->paused >= NOTICEABLE &&
+    return streak->paused >= NOTICEABLE &&
            SAY(finding, "%s full collections ran back to back, and took %s of %s.",
                gcs_format_whole(streak->count).text, duration(evidence, streak->paused).text,
                duration(evidence, gcs_max(streak->end - streak->start, streak->paused)).text);

@@ -108,10 +108,7 @@ static void adopt(struct watch *watch, const struct descendant *descendant,
     if (runtime->follow)
         watched_set_observer(watched, runtime->follow(&target));
     else
-        gcs_send_unobserved(watched->stream,
-                            runtime->prepare
-                                ? "it is statically linked, so it must be gcstats's own command"
-                                : "it is statically linked, so no probe can enter it");
+        gcs_send_unobserved(watched->stream, "it is statically linked, so no probe can enter it");
 }
 
 // Between fork and exec a child has its parent's program, and nothing of its own to report. Until

@@ -11,19 +11,21 @@
 
 bool proc_status(pid_t pid, struct proc_status *status) {
     // Fields are numbered as in proc(5). The second, the name, may hold any character.
-    enum { STATE = 3, PARENT = 4, FLAGS = 9, START_TIME = 22, EXIT_SIGNAL = 38 };
-    char line[1024];
+    enum { STATE = 3, PARENT = 4, FLAGS = 9, START_TIME = 22, EXIT_SIGNAL = 38, START_BRK = 47 };
+    char line[2048];
     char *at = gcs_proc_read(pid, "stat", line, sizeof line) ? strrchr(line, ')') : NULL;
     if (!at || strlen(at) < 3)
         return false;
     status->state = at[2];
     at += 3;
-    long long fields[EXIT_SIGNAL + 1];
-    for (int field = STATE + 1; field <= EXIT_SIGNAL; field++)
+    long long fields[START_BRK + 1];
+    for (int field = STATE + 1; field <= START_BRK; field++)
         fields[field] = strtoll(at, &at, 10);
     status->parent = (pid_t)fields[PARENT];
     status->flags = (unsigned)fields[FLAGS];
     status->is_thread = fields[EXIT_SIGNAL] == -1;
+    status->start_ticks = fields[START_TIME];
+    status->heap_start = (uintptr_t)fields[START_BRK];
     int64_t age =
         gcs_clock(CLOCK_BOOTTIME) - fields[START_TIME] * (GCS_SECOND / sysconf(_SC_CLK_TCK));
     status->start_time = gcs_excess(gcs_now(), age);

@@ -10,9 +10,11 @@
 struct proc_status {
     char state; // as ps shows it
     pid_t parent;
-    unsigned flags;     // the kernel's PF_ bits
-    bool is_thread;     // and not a process
-    int64_t start_time; // on the monotonic clock, to about 10 ms
+    unsigned flags;        // the kernel's PF_ bits
+    bool is_thread;        // and not a process
+    int64_t start_time;    // on the monotonic clock, to about 10 ms
+    long long start_ticks; // the same as the kernel gives it
+    uintptr_t heap_start;  // of what brk extends; 0 if that is not ours to know
 };
 
 // False if there is no such process.

@@ -11,6 +11,7 @@
 #include "core/procfs.h"
 #include "runtimes/dotnet/nettrace.h"
 #include "system/memory.h"
+#include "system/proc.h"
 
 #define MAGIC "DOTNET_IPC_V1"
 
@@ -62,17 +63,13 @@ static char *read_entry(pid_t pid, const char *name, char separator, const char 
 
 // The runtime names its socket by its pid as it sees it, and its start in clock ticks.
 static char *socket_name(pid_t pid) {
-    enum { SPACES_BEFORE_START_TIME = 20 };
     char *pids = read_entry(pid, "status", '\n', "NSpid:");
     const char *innermost = pids ? strrchr(pids, '\t') : NULL;
     long own_pid = innermost ? strtol(innermost, NULL, 10) : pid;
     free(pids);
-    char stat[1024];
-    const char *field = gcs_proc_read(pid, "stat", stat, sizeof stat) ? strrchr(stat, ')') : NULL;
-    for (int i = 0; field && i < SPACES_BEFORE_START_TIME; i++)
-        field = strchr(field + 1, ' ');
-    return format_text("dotnet-diagnostic-%ld-%llu-socket", own_pid,
-                       field ? strtoull(field, NULL, 10) : 0);
+    struct proc_status status;
+    return format_text("dotnet-diagnostic-%ld-%lld-socket", own_pid,
+                       proc_status(pid, &status) ? status.start_ticks : 0);
 }
 
 // The process may have a root of its own, and a path through that may be too long for an address.

@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "core/procfs.h"
 #include "runtimes/idris/facts.h"
 #include "runtimes/idris/state.h"
 #include "runtimes/sampling.h"
 #include "system/memory.h"
+#include "system/proc.h"
 
 // The main thread's VM is the first thing that the program allocates.
 enum { SEARCHED_BYTES = 1 << 15 };
@@ -45,13 +45,8 @@ static bool is_main_machine(const void *copy) {
 
 // 0 if it cannot be read.
 static uintptr_t start_of_c_heap(pid_t pid) {
-    enum { NAME_FIELD = 2, START_BRK_FIELD = 47 };
-    char status[2048];
-    const char *at =
-        gcs_proc_read(pid, "stat", status, sizeof status) ? strrchr(status, ')') : NULL;
-    for (int field = NAME_FIELD; at && field < START_BRK_FIELD; field++)
-        at = strchr(at + 1, ' ');
-    return at ? strtoul(at, NULL, 10) : 0;
+    struct proc_status status;
+    return proc_status(pid, &status) ? status.heap_start : 0;
 }
 
 // A collection may be under way, whose copies count as allocated and not yet as copied. They are
