@@ -117,6 +117,15 @@ static inline int64_t gcs_add(int64_t a, int64_t b) {
     return sum > INT64_MAX ? INT64_MAX : (int64_t)sum;
 }
 
+// Leaves out either that is unknown, and so is unknown only if both are.
+static inline int64_t gcs_add_known(int64_t sum, int64_t amount) {
+    return amount < 0 ? sum : gcs_add(sum < 0 ? 0 : sum, amount);
+}
+
+static inline void gcs_accumulate(int64_t *sum, int64_t amount) {
+    *sum = gcs_add_known(*sum, amount);
+}
+
 static inline int64_t gcs_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t gcs_min(int64_t a, int64_t b) { return a < b ? a : b; }
 

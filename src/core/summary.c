@@ -39,12 +39,6 @@ static int64_t *counter_named(struct gcs_summary *summary, struct gcs_text name)
     return &summary->counters[row];
 }
 
-// Either number may be unknown.
-static inline void accumulate(int64_t *total, int64_t amount) {
-    if (amount >= 0)
-        *total = gcs_add(gcs_max(*total, 0), amount);
-}
-
 static inline void add_to_sum(struct gcs_summary *summary, enum gcs_field field, int64_t amount) {
     if (amount < 0)
         return;
@@ -85,8 +79,8 @@ static inline void add_gc_time(struct gcs_summary *summary, struct gcs_kind_tota
     add_to_sum(summary, GCS_GC_ELAPSED, elapsed);
     add_to_sum(summary, GCS_GC_CPU, cpu);
     if (kind) {
-        accumulate(&kind->elapsed, elapsed);
-        accumulate(&kind->cpu, cpu);
+        gcs_accumulate(&kind->elapsed, elapsed);
+        gcs_accumulate(&kind->cpu, cpu);
     }
 }
 
@@ -110,9 +104,9 @@ static inline void add_collections(struct gcs_summary *summary, struct gcs_kind_
     if (event->flags & GCS_COMPACTED)
         add_to_sum(summary, GCS_COLLECTIONS_COMPACTIONS, count);
     if (event->cause.length > 0)
-        accumulate(cause_named(summary, event->cause), count);
+        gcs_accumulate(cause_named(summary, event->cause), count);
     if (kind)
-        accumulate(&kind->count, count);
+        gcs_accumulate(&kind->count, count);
 }
 
 static void add_collector_work(struct gcs_summary *summary, const struct gcs_event *event) {
@@ -120,7 +114,7 @@ static void add_collector_work(struct gcs_summary *summary, const struct gcs_eve
     if (event->name.length > 0) {
         kind = kind_named(summary, event->name);
         kind->major = (event->flags & GCS_MAJOR) || (kind->major && !(event->flags & GCS_TOTAL));
-        accumulate(&kind->bytes, gcs_event_get(event, GCS_COPIED));
+        gcs_accumulate(&kind->bytes, gcs_event_get(event, GCS_COPIED));
     }
     // The sizes are numbered after all that a mere pause has.
     if (event->present >> GCS_ALLOCATED)
@@ -133,7 +127,7 @@ static void add_collector_work(struct gcs_summary *summary, const struct gcs_eve
         int64_t count = gcs_event_collections(event);
         add_collections(summary, kind, event, count);
         add_gc_time(summary, kind, event);
-        accumulate(&summary->tallied, count);
+        gcs_accumulate(&summary->tallied, count);
     }
 }
 
@@ -179,25 +173,26 @@ void gcs_summary_add(struct gcs_summary *summary, const struct gcs_event *event)
 
 static void merge_kind(struct gcs_kind_totals *into, const struct gcs_kind_totals *from) {
     into->major |= from->major;
-    accumulate(&into->count, from->count);
-    accumulate(&into->pauses, from->pauses);
-    accumulate(&into->cpu, from->cpu);
-    accumulate(&into->elapsed, from->elapsed);
-    accumulate(&into->bytes, from->bytes);
+    gcs_accumulate(&into->count, from->count);
+    gcs_accumulate(&into->pauses, from->pauses);
+    gcs_accumulate(&into->cpu, from->cpu);
+    gcs_accumulate(&into->elapsed, from->elapsed);
+    gcs_accumulate(&into->bytes, from->bytes);
     into->longest = gcs_max(into->longest, from->longest);
 }
 
 void gcs_summary_merge(struct gcs_summary *into, const struct gcs_summary *from) {
     for (enum gcs_field field = 0; field < GCS_FIELD_COUNT; field++)
         add_by_rule(into, field, gcs_summary_get(from, field));
-    accumulate(&into->pauses_without_cpu, from->pauses_without_cpu);
-    accumulate(&into->tallied, from->tallied);
+    gcs_accumulate(&into->pauses_without_cpu, from->pauses_without_cpu);
+    gcs_accumulate(&into->tallied, from->tallied);
     for (size_t i = 0; i < from->kind_count; i++)
         merge_kind(kind_named(into, gcs_name_text(&from->kind_names[i])), &from->kinds[i]);
     for (size_t i = 0; i < from->cause_count; i++)
-        accumulate(cause_named(into, gcs_name_text(&from->cause_names[i])), from->causes[i]);
+        gcs_accumulate(cause_named(into, gcs_name_text(&from->cause_names[i])), from->causes[i]);
     for (size_t i = 0; i < from->counter_count; i++)
-        accumulate(counter_named(into, gcs_name_text(&from->counter_names[i])), from->counters[i]);
+        gcs_accumulate(counter_named(into, gcs_name_text(&from->counter_names[i])),
+                       from->counters[i]);
     gcs_histogram_merge(&into->pauses, &from->pauses);
 }
 

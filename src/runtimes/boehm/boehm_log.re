@@ -59,14 +59,9 @@ struct decoder {
 
 static int64_t kibibytes_at(const char *at) { return scan_multiply(scan_whole(at), SCAN_KIB); }
 
-// Either may be unknown.
-static int64_t sum_of(int64_t a, int64_t b) {
-    return a < 0 || b < 0 ? gcs_max(a, b) : gcs_add(a, b);
-}
-
 static int64_t time_at(const char *milliseconds, const char *nanoseconds) {
-    return sum_of(scan_multiply(scan_whole(milliseconds), GCS_MILLISECOND),
-                  scan_whole(nanoseconds));
+    return gcs_add_known(scan_multiply(scan_whole(milliseconds), GCS_MILLISECOND),
+                         scan_whole(nanoseconds));
 }
 
 // Reads the next of the collector's lines, and moves `*at` to somewhere in it, past its start.
@@ -100,7 +95,7 @@ static struct line next_line(const char **at, const char *end) {
                 line.number = scan_whole(number);
                 line.bytes = scan_whole(bytes);
                 line.heap = kibibytes_at(heap);
-                line.held = sum_of(line.heap, kibibytes_at(more));
+                line.held = gcs_add_known(line.heap, kibibytes_at(more));
                 continue;
             }
             "Collection " whole " reclaimed " ("-" whole | @bytes whole) " bytes ---> heapsize = "
@@ -112,7 +107,7 @@ static struct line next_line(const char **at, const char *end) {
             }
             "In-use heap: " whole "% (" @heap whole " KiB pointers + " @more whole " KiB" {
                 line.type = IN_USE;
-                line.bytes = sum_of(kibibytes_at(heap), kibibytes_at(more));
+                line.bytes = gcs_add_known(kibibytes_at(heap), kibibytes_at(more));
                 continue;
             }
             ("World-stopped marking" | @more "Complete collection") " took " time {
@@ -123,12 +118,12 @@ static struct line next_line(const char **at, const char *end) {
             }
             "Finalize and initiate sweep took " @more_ms whole " ms " @more_ns whole " ns + " time {
                 line.type = SWEEP_TIME;
-                line.elapsed = sum_of(time_at(more_ms, more_ns), time_at(ms, ns));
+                line.elapsed = gcs_add_known(time_at(more_ms, more_ns), time_at(ms, ns));
                 continue;
             }
             "Finalize plus initiate sweep took " @more_ms whole " + " @ms whole " msecs" {
                 line.type = SWEEP_TIME;
-                line.elapsed = sum_of(time_at(more_ms, NULL), time_at(ms, NULL));
+                line.elapsed = gcs_add_known(time_at(more_ms, NULL), time_at(ms, NULL));
                 continue;
             }
             "Marking for collection " | "GC #" whole " freed " | "World-stopped marking took"
@@ -235,7 +230,7 @@ static void take_line(struct decoder *decoder, const struct line *line) {
         break;
     case SWEEP_TIME:
         current->elapsed =
-            current->has_marked ? sum_of(current->elapsed, line->elapsed) : GCS_UNKNOWN;
+            current->has_marked ? gcs_add_known(current->elapsed, line->elapsed) : GCS_UNKNOWN;
         break;
     case WHOLE_TIME:
         current->is_full = current->marks_all = current->has_marked;

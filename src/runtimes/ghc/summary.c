@@ -15,14 +15,10 @@ bool ghc_summary_is_left_by(const struct ghc_summary *summary,
     return line->entry + (line->generation > 0) < summary->next_entry;
 }
 
-static int64_t add_known(int64_t a, int64_t b) {
-    return a < 0 || b < 0 ? gcs_max(a, b) : gcs_add(a, b);
-}
-
 static void add_amounts(struct ghc_amounts *total, struct ghc_amounts more) {
-    total->amount = add_known(total->amount, more.amount);
-    total->cpu = add_known(total->cpu, more.cpu);
-    total->elapsed = add_known(total->elapsed, more.elapsed);
+    total->amount = gcs_add_known(total->amount, more.amount);
+    total->cpu = gcs_add_known(total->cpu, more.cpu);
+    total->elapsed = gcs_add_known(total->elapsed, more.elapsed);
     total->longest = gcs_max(total->longest, more.longest);
 }
 
@@ -89,7 +85,7 @@ static void send_all_times(const struct ghc_summary *summary, const struct ghc_s
     // The runtime leaves the non-moving collector's own pauses out of its GC time.
     struct ghc_amounts syncs = entries[GHC_SYNCS], paused = entries[GHC_GC_TIME];
     if (paused.elapsed >= 0)
-        paused.elapsed = add_known(paused.elapsed, syncs.elapsed);
+        paused.elapsed = gcs_add_known(paused.elapsed, syncs.elapsed);
     if (syncs.amount >= 0 || seen->entries[GHC_SYNCS].amount >= 0)
         gcs_send_detail(stream, GCS_DETAIL_COLLECTOR, GCS_TEXT("non-moving"));
     send_times(stream, GCS_INIT_CPU, GCS_INIT_ELAPSED, entries[GHC_INIT_TIME]);

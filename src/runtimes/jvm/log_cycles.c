@@ -4,8 +4,18 @@
 
 static const int64_t ZGC_PAGE = 2 * SCAN_MIB;
 
-static int64_t plus(int64_t sum, int64_t amount) {
-    return amount < 0 ? sum : gcs_add(gcs_max(sum, 0), amount);
+// Each cycle leaves a page or more part empty, which swamps an Eden of one or two.
+static void label_eden(struct log_run *run) {
+    if (run->edens == 0)
+        return;
+    enum gcs_accuracy accuracy = run->eden_pages > 2 * run->edens ? GCS_ESTIMATE : GCS_ABSENT;
+    gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, accuracy);
+    gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, accuracy);
+}
+
+static void end_cycles(struct log_run *run) {
+    shenandoah_end_cycle(run);
+    label_eden(run);
 }
 
 static void begin_cycle(struct log_run *run, struct log_cycle *cycle, int64_t id, int64_t elapsed) {
@@ -18,6 +28,7 @@ static void begin_cycle(struct log_run *run, struct log_cycle *cycle, int64_t id
                                 .start = log_moment_before(run->latest, elapsed),
                                 .heap = NO_CHANGE};
     run->has_work = true;
+    run->end_cycles = end_cycles;
 }
 
 static void send_pause(struct log_run *run, enum jvm_kind kind, int64_t id, int64_t elapsed) {
@@ -52,8 +63,8 @@ static void add_change(struct log_run *run, struct log_cycle *cycle, struct log_
         return;
     if (run->last_heap >= 0)
         cycle->allocated =
-            plus(cycle->allocated, gcs_excess(gcs_add(heap.after, freed), run->last_heap));
-    cycle->collected = plus(cycle->collected, freed);
+            gcs_add_known(cycle->allocated, gcs_excess(gcs_add(heap.after, freed), run->last_heap));
+    cycle->collected = gcs_add_known(cycle->collected, freed);
     cycle->heap = (struct log_change){gcs_max(cycle->heap.before, heap.before), heap.after};
     run->last_heap = heap.after;
 }
@@ -73,7 +84,7 @@ static struct log_cycle *zgc_cycle(struct log_run *run, enum jvm_kind kind, int6
 
 void zgc_pause(struct log_run *run, enum jvm_kind kind, int64_t id, int64_t elapsed) {
     struct log_cycle *cycle = zgc_cycle(run, kind, id, elapsed);
-    cycle->paused = plus(cycle->paused, elapsed);
+    cycle->paused = gcs_add_known(cycle->paused, elapsed);
     send_pause(run, kind, id, elapsed);
 }
 
@@ -82,7 +93,7 @@ void zgc_reclaimed(struct log_run *run, const char *row) {
     for (; *row != '\n'; row++)
         if (*row == ' ' && scan_is_digit(row[1]))
             last = scan_size(row + 1);
-    run->reclaimed = plus(run->reclaimed, last);
+    run->reclaimed = gcs_add_known(run->reclaimed, last);
 }
 
 // Its live and dead bytes are each rounded down to megabytes, and together they are whole pages.
@@ -131,15 +142,6 @@ void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct g
     send_cycle(run, cycle, kind);
 }
 
-// Each cycle leaves a page or more part empty, which swamps an Eden of one or two.
-void zgc_end_run(struct log_run *run) {
-    if (run->edens == 0)
-        return;
-    enum gcs_accuracy accuracy = run->eden_pages > 2 * run->edens ? GCS_ESTIMATE : GCS_ABSENT;
-    gcs_send_accuracy(run->stream, GCS_BYTES_ALLOCATED, accuracy);
-    gcs_send_accuracy(run->stream, GCS_BYTES_COLLECTED, accuracy);
-}
-
 void shenandoah_end_cycle(struct log_run *run) {
     if (run->collector == JVM_SHENANDOAH && run->cycle.open)
         send_cycle(run, &run->cycle, JVM_CYCLE);
@@ -184,7 +186,7 @@ void shenandoah_step(struct log_run *run, const struct shenandoah_step *step) {
     cycle->capacity = gcs_max(cycle->capacity, step->capacity);
     add_change(run, cycle, step->heap, gcs_excess(step->heap.before, step->heap.after));
     if (*step->name.bytes == 'P') {
-        cycle->paused = plus(cycle->paused, step->elapsed);
+        cycle->paused = gcs_add_known(cycle->paused, step->elapsed);
         send_pause(run, JVM_CYCLE, step->id, step->elapsed);
     } else {
         log_run_concurrent(run, step->name, step->elapsed);

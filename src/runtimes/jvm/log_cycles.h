@@ -14,7 +14,6 @@ void zgc_end_cycle(struct log_run *run, enum jvm_kind kind, int64_t id, struct g
 void zgc_reclaimed(struct log_run *run, const char *row);
 // The row "Eden" in the table of ages.
 void zgc_eden(struct log_run *run, int64_t live, int64_t garbage);
-void zgc_end_run(struct log_run *run);
 
 // One pause or concurrent phase of a cycle, with what the line gave.
 struct shenandoah_step {

@@ -1,6 +1,5 @@
 #include "runtimes/jvm/log_run.h"
 
-#include "runtimes/jvm/log_cycles.h"
 #include "runtimes/scan.h"
 
 // Times are printed in whole milliseconds, by several threads.
@@ -70,8 +69,8 @@ void log_run_close(struct log_run *run) {
     if (!run->stream)
         return;
     log_run_release(run);
-    shenandoah_end_cycle(run);
-    zgc_end_run(run);
+    if (run->end_cycles)
+        run->end_cycles(run);
     if (run->exiting)
         send_exit(run);
     send_phase(run, GCS_PHASE_END, run->latest);
@@ -233,7 +232,5 @@ static const char *used_at_exit(const char *line, const char *end) {
 }
 
 void log_run_exit_line(struct log_run *run, const char *line, const char *end) {
-    int64_t used = scan_size(used_at_exit(line, end));
-    if (used >= 0)
-        run->heap_at_exit = gcs_add(gcs_max(run->heap_at_exit, 0), used);
+    gcs_accumulate(&run->heap_at_exit, scan_size(used_at_exit(line, end)));
 }

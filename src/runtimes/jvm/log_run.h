@@ -51,9 +51,10 @@ struct log_run {
     int64_t reclaimed, eden;   // as ZGC's tables gave them since a cycle last ended
     int64_t edens, eden_pages; // in the whole run
     bool has_origin, has_work, has_phases, has_cpu, exiting, holding;
-    struct log_pause held;         // waits for the figures on the lines after it
-    struct log_cycle cycle, minor; // generational ZGC runs two at once
-    struct gcs_name cause_to_come; // Shenandoah names it on a line of its own
+    struct log_pause held;                   // waits for the figures on the lines after it
+    struct log_cycle cycle, minor;           // generational ZGC runs two at once
+    struct gcs_name cause_to_come;           // Shenandoah names it on a line of its own
+    void (*end_cycles)(struct log_run *run); // as the run closes, if any has begun
 };
 
 static inline int64_t log_time_before(int64_t time, int64_t elapsed) {

@@ -48,12 +48,6 @@ static bool is_collecting(const struct reading *reading) {
     return reading->flags & (RUBY_MARKING | RUBY_SWEEPING);
 }
 
-// Adds `amount` to a sum that starts unknown.
-static void add_to(int64_t *sum, int64_t amount) {
-    if (amount >= 0)
-        *sum = gcs_add(gcs_max(*sum, 0), amount);
-}
-
 // How far a total has moved past what was sent of it.
 static int64_t take_growth(int64_t *sent, int64_t total) {
     int64_t growth = gcs_excess(total, *sent);
@@ -76,8 +70,8 @@ static void close_pause(struct ruby_observer *self) {
     if (collection->open) {
         event.name = gcs_text_of(ruby_kind(collection->flags));
         event.flags = collection->flags & GCS_MAJOR;
-        add_to(&collection->elapsed, pause->elapsed);
-        add_to(&collection->cpu, pause->cpu);
+        gcs_accumulate(&collection->elapsed, pause->elapsed);
+        gcs_accumulate(&collection->cpu, pause->cpu);
     }
     gcs_event_set(&event, GCS_TIME, pause->first.time);
     gcs_event_set(&event, GCS_ELAPSED, pause->elapsed);
@@ -199,9 +193,9 @@ static void end_step(struct ruby_observer *self, const struct reading *reading) 
     struct pause *pause = &self->pause;
     if (pause->stage != IN_STEP && !continues_pause(pause, reading))
         return;
-    add_to(&pause->elapsed, gcs_excess(reading->time, pause->edge.time));
+    gcs_accumulate(&pause->elapsed, gcs_excess(reading->time, pause->edge.time));
     if (reading->cpu >= 0 && pause->edge.cpu >= 0)
-        add_to(&pause->cpu, gcs_excess(reading->cpu, pause->edge.cpu));
+        gcs_accumulate(&pause->cpu, gcs_excess(reading->cpu, pause->edge.cpu));
     pause->stage = AFTER_STEP;
     pause->edge = *reading;
     if (!(reading->flags & RUBY_MARKING) && self->collection.marked_at < 0)

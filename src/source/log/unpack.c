@@ -1,11 +1,9 @@
 #include "source/log/unpack.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 
-#include "source/log/unpackers.h"
 #include "system/memory.h"
 
 enum packing packing_of(struct gcs_text head) {
@@ -57,17 +55,6 @@ static bool convert_utf16(const struct log_file *file, struct unpacked *unpacked
     free(block);
     iconv_close(converter);
     return going && unpacked->end(unpacked, NULL);
-}
-
-void *load_unpacker(const char *name, struct problem *problem) {
-    void *handle = dlopen(name, RTLD_LAZY);
-    if (!handle)
-        fail(problem, "it is packed, and %s", dlerror());
-    return handle;
-}
-
-bool fail_as_damaged(const char *cause, struct problem *problem) {
-    return fail(problem, "it is a damaged archive (%s)", cause ? cause : "cut short");
 }
 
 bool unpack(const struct log_file *file, enum packing packing, struct unpacked *unpacked,
