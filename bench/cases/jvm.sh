@@ -9,7 +9,10 @@ if have jvm "$jdk/bin/javac"; then
         (cd "$sources" && "$jdk/bin/jar" xf "$jdk/lib/src.zip" java.logging)
     fi
     find "$sources" -name '*.java' ! -name module-info.java >files
-    javac=("$jdk/bin/javac" -nowarn --patch-module "java.logging=$sources/java.logging" -d classes @files)
-    overhead "jvm: javac of java.logging" 9 "${javac[@]}"
-    instead_of '-Xlog:gc*' 9 "${javac[@]}" '-J-Xlog:gc*:gc.log::filecount=0' ::: "${javac[@]}"
+    # javac reads its output folder too, so two that run together cannot share one.
+    javac=("$jdk/bin/javac" -nowarn --patch-module "java.logging=$sources/java.logging" @files)
+    measure 9 "${javac[@]}" -d first ::: "$GCSTATS" "${javac[@]}" -d second
+    ratio_row "jvm: javac of java.logging" alone "1.01 x"
+    instead_of '-Xlog:gc*' 9 "${javac[@]}" -d first '-J-Xlog:gc*:gc.log::filecount=0' ::: \
+        "${javac[@]}" -d second
 fi

@@ -11,7 +11,7 @@
 #include "system/memory.h"
 
 // A descendant that is killed is known by its last sample, which must be recent beside its age.
-#define YOUTH (2 * GCS_SECOND)
+#define YOUTH GCS_SECOND
 
 struct watched *watch_add(struct watch *watch, const char *runtime) {
     watch->processes =
