@@ -9,7 +9,7 @@ if have jvm "$jdk/bin/javac"; then
         (cd "$sources" && "$jdk/bin/jar" xf "$jdk/lib/src.zip" java.logging)
     fi
     find "$sources" -name '*.java' ! -name module-info.java >files
-    # javac reads its output folder too, so two that run together cannot share one.
+    # The two run together, so they must not write the same class files.
     javac=("$jdk/bin/javac" -nowarn --patch-module "java.logging=$sources/java.logging" @files)
     measure 9 "${javac[@]}" -d first ::: "$GCSTATS" "${javac[@]}" -d second
     ratio_row "jvm: javac of java.logging" alone "1.01 x"
