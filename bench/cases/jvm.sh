@@ -8,7 +8,7 @@ if have jvm "$jdk/bin/javac"; then
         mkdir -p "$sources"
         (cd "$sources" && "$jdk/bin/jar" xf "$jdk/lib/src.zip" java.logging)
     fi
-    find "$sources" -name '*.java' ! -name module-info.java >files
+    find "$sources/java.logging" -name '*.java' ! -name module-info.java >files
     # The two run together, so they must not write the same class files.
     javac=("$jdk/bin/javac" -nowarn --patch-module "java.logging=$sources/java.logging" @files)
     measure 9 "${javac[@]}" -d first ::: "$GCSTATS" "${javac[@]}" -d second
