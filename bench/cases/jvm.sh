@@ -4,7 +4,7 @@ source "$ROOT/bench/common.sh"
 jdk=$RUNTIMES/jdk-21/lib/jvm
 if have jvm "$jdk/bin/javac"; then
     sources=$CACHE/jdk-21
-    if [[ ! -d $sources ]]; then
+    if [[ ! -d $sources/java.logging ]]; then
         mkdir -p "$sources"
         (cd "$sources" && "$jdk/bin/jar" xf "$jdk/lib/src.zip" java.logging)
     fi
