@@ -67,6 +67,11 @@ static enum reception receive_hello(const struct listener *listener, int connect
                              .msg_control = &control,
                              .msg_controllen = CMSG_LEN(sizeof files)};
     ssize_t length = recvmsg(connection, &message, MSG_CMSG_CLOEXEC);
+    // Linux looks for a message and then for a hang-up, so a quick sender can do both in between.
+    if (length == 0) {
+        message.msg_controllen = CMSG_LEN(sizeof files);
+        length = recvmsg(connection, &message, MSG_CMSG_CLOEXEC);
+    }
     if (length < 0)
         return errno == EAGAIN ? NOT_YET : REFUSED;
     const struct cmsghdr *header = CMSG_FIRSTHDR(&message);
