@@ -9,7 +9,7 @@
 
 // For a process whose samples are all that there is, even when it ends normally.
 #define FINE_SAMPLING (25 * GCS_MILLISECOND / 2)
-#define COARSE_SAMPLING (25 * GCS_MILLISECOND)
+#define COARSE_SAMPLING (50 * GCS_MILLISECOND)
 
 // What happens after the last sample is lost. That matters less as the run goes on, so the interval
 // doubles from `shortest` with the time since `started`.
