@@ -30,8 +30,11 @@ static void pass_event(struct run_listener *listener, const struct run_process *
                        const struct gcs_event *event) {
     struct reporting *reporting = reporting_of(listener);
     begin_outputs(reporting);
-    for (size_t i = 0; i < reporting->streaming_count; i++)
-        reporting->streaming[i]->format->event(reporting->streaming[i], process, event);
+    for (size_t i = 0; i < reporting->streaming_count; i++) {
+        struct output *output = reporting->streaming[i];
+        output->format->event(output, process, event);
+        destination_check(&output->destination);
+    }
     // With nothing to stream, a log of millions of events need not come this way again.
     if (reporting->streaming_count == 0)
         reporting->run->listener = NULL;

@@ -147,6 +147,10 @@ void destination_finish_version(struct destination *destination, FILE *version) 
     remove_version(destination, failed);
 }
 
+void destination_check(struct destination *destination) {
+    note_failure(destination, ferror_unlocked(destination->file));
+}
+
 void destination_flush(struct destination *destination) {
     note_failure(destination, fflush(destination->file) != 0 || ferror(destination->file));
 }

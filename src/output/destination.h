@@ -49,6 +49,9 @@ bool destination_plan_versions(struct destination *destination, struct problem *
 FILE *destination_start_version(struct destination *destination);
 void destination_finish_version(struct destination *destination, FILE *version);
 
+// Call it straight after writing. A stream remembers that a write failed, but only errno says why.
+void destination_check(struct destination *destination);
+
 void destination_flush(struct destination *destination);
 
 // False if any write failed. A file that was created and never begun is removed again, and one that
