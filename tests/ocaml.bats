@@ -77,14 +77,14 @@ teardown() {
     OCAMLRUNPARAM=s=4k observe ./cases little
     local idle
     idle=$(jq '.processes[0].bytes.max_rss' report.json)
-    OCAMLRUNPARAM=s=4k observe_with_truth ./cases flood
+    observe_flood ./cases flood
     check_against_ocaml
     check "minors > 40000 and p.bytes.max_rss < $idle + 3e6"
 }
 
 @test "ocaml: a flood after a quiet spell loses no event, in a descendant too" {
     # shellcheck disable=SC2016 # for the inner shell
-    OCAMLRUNPARAM=s=4k observe_with_truth sh -c '(sleep 0.6; : >go) & ./cases wait flood; exit $?'
+    observe_flood sh -c '(sleep 0.6; : >go) & ./cases wait flood; exit $?'
     check_against_ocaml
 }
 

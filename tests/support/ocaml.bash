@@ -28,6 +28,17 @@ observe_with_truth() {
         printed.txt >truth.json
 }
 
+# observe_flood COMMAND...: a gcstats built with ASan reads no faster than a flood is written, so
+# there the program has to give way to it.
+observe_flood() {
+    local manners=()
+    if grep -q __asan_init "$GCSTATS"; then
+        taskset -cp "$(cut -d ' ' -f 39 /proc/self/stat)" "$BASHPID"
+        manners=(nice -n 10)
+    fi
+    OCAMLRUNPARAM=s=4k observe_with_truth "${manners[@]}" "$@"
+}
+
 check_counts_against_ocaml() {
     check 'p.runtime == "ocaml" and p.complete and p.lost_events == 0'
     check 'minors == truth.minor_collections and majors == truth.major_collections'
